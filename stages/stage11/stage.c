@@ -41,7 +41,7 @@ static const Knob KNOBS[] = {
     {USE_SWEEP | USE_SCORE | (bench), "N=2048", "N=64"},                                           \
     {USE_SWEEP, "N=3008", GPU_ONLY},                                                               \
     {USE_SWEEP | USE_SCORE | (bench), "N=4096", "N=96"},                                           \
-    {USE_SWEEP, "N=8192", GPU_ONLY}
+    {USE_SWEEP | (bench), "N=8192", GPU_ONLY}
 
 static const CaseSpec CASES[] = {CHECKS, SIZES(0), {0}};
 static const CaseSpec BENCH_CASES[] = {CHECKS, SIZES(USE_BENCH), {0}};

@@ -16,11 +16,21 @@ using namespace hopper;
 constexpr int CONSUMERS = 2, ROWS = 64 * CONSUMERS, DEPTH = PANEL;
 
 // The numbers that tuning chooses.
-template <int COLUMNS_, int SLOTS_, int BLOCKS_, int HELD_> struct Shape {
-    static constexpr int COLUMNS = COLUMNS_; // of a tile
-    static constexpr int SLOTS = SLOTS_;     // steps along k that fit in shared memory
-    static constexpr int BLOCKS = BLOCKS_;   // in a cluster. Their tiles share their columns of b
-    static constexpr int HELD = HELD_;       // sums that a lane stores during its next tile
+struct Wide {
+    static constexpr int COLUMNS = 256; // of a tile
+    static constexpr int SLOTS = 4;     // steps along k that fit in shared memory
+    static constexpr int BLOCKS = 2;    // in a cluster. Their tiles share their columns of b
+    static constexpr int BAND = 8;      // see Tiles
+    static constexpr int HELD = 80;     // sums that a lane stores during its next tile
+    static constexpr bool STAYS = true; // whether a block goes on to another tile
+};
+
+struct Square : Wide {
+    static constexpr int COLUMNS = 128, SLOTS = 6, HELD = 64;
+};
+
+struct Narrow : Wide {
+    static constexpr int COLUMNS = 64, SLOTS = 8, BLOCKS = 1, HELD = 32;
 };
 
 template <class S> struct Shared {
@@ -40,7 +50,7 @@ struct Output {
 // The tiles in work at one time then form a square, which needs the fewest rows of a and columns
 // of b in the L2.
 template <class S> struct Tiles {
-    static constexpr int BAND = 8;
+    static constexpr int BAND = S::BAND;
     int down, across;
 
     __host__ __device__ Tiles(Output out)
@@ -114,7 +124,7 @@ __device__ inline Destination destination(Output out, Corner tile) {
 // took all those stores. So most sums move to spare registers, and trickle out during the next
 // tile.
 template <int COUNT> struct Held {
-    float sums[COUNT];
+    float sums[COUNT > 0 ? COUNT : 1];
     Destination to = {};
     unsigned waiting = 0; // a bit for each piece that is not stored yet
 
@@ -201,19 +211,16 @@ __global__ void __launch_bounds__((CONSUMERS + 1) * WARPGROUP, 1) __cluster_dims
     }
 }
 
-// Starts at most a block for each SM. They share out the tiles.
+// Blocks that stay are started one for each SM, and share out the tiles.
 template <class S> void launch(const half *a, const half *b, Output out, int k) {
     CUDA_CHECK(cudaFuncSetAttribute(multiply_tiles<S>, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                     sizeof(Shared<S>)));
-    int blocks = min(Tiles<S>(out).count(), sm_count() / S::BLOCKS) * S::BLOCKS;
+    int tiles = Tiles<S>(out).count();
+    int blocks = (S::STAYS ? min(tiles, sm_count() / S::BLOCKS) : tiles) * S::BLOCKS;
     multiply_tiles<S><<<blocks, (CONSUMERS + 1) * WARPGROUP, sizeof(Shared<S>)>>>(
         describe(a, 1, out.m, k, ROWS), describe(b, 1, k, out.n, DEPTH), out, k);
     CUDA_CHECK(cudaGetLastError());
 }
-
-using Wide = Shape<256, 4, 2, 80>;
-using Square = Shape<128, 6, 2, 64>;
-using Narrow = Shape<64, 8, 1, 32>;
 
 } // namespace by_warpgroups
 

@@ -30,16 +30,19 @@ SHAPES = [(2, 4, 333, 64), (1, 32, 1024, 64), (1, 32, 4096, 128)]  # batch, head
 LARGEST_DIFFERENCE = 2 * 2**-8
 
 
-def build(source, folder):
-    """Compiles kernel.cu for this machine's GPU, and loads it."""
+def build(source: Path, folder: str) -> ctypes.CDLL:
+    """Compiles a stage's kernel.cu for this machine's GPU, and loads it."""
     found = subprocess.run(["bash", "common/make/find_nvcc.sh"], cwd=KIT, capture_output=True)
     nvcc = found.stdout.decode().strip()
     if not nvcc:
         sys.exit("This needs nvcc. Install it: make toolkit")
     sm = "%d%d" % torch.cuda.get_device_capability()
-    library = Path(folder) / "attention.so"
-    command = [nvcc, "-O3", "-std=c++17", f"-arch=sm_{sm}", f"-DWARP_SM={sm}", "-DWARP_SM_A=0",
-               "-shared", "-Xcompiler", "-fPIC", "-I", TOOLS.parent,
+    arch = "90a" if sm == "90" else sm  # with Hopper's own instructions
+    stage = source.parent.name
+    library = Path(folder) / f"{stage}.so"
+    command = [nvcc, "-O3", "-std=c++17", f"-gencode=arch=compute_{arch},code=sm_{arch}",
+               f"-DWARP_SM={sm}", f"-DWARP_SM_A={int(arch != sm)}",
+               "-shared", "-Xcompiler", "-fPIC", "-I", KIT / "stages" / stage,
                source, TOOLS / "without_grader.c", "-o", library]
     if subprocess.run(command, cwd=KIT).returncode != 0:
         sys.exit(f"{source} does not build.")
