@@ -36,7 +36,7 @@ struct Step {
     static constexpr int HELD = $held, STAYS = $stays;
 };
 void hgemm_mma(const half *a, const half *b, float *c, int m, int n, int k) {
-    by_warpgroups::launch<Step>(a, b, {c, m, n}, k);
+    by_warpgroups::launch<Step>(a, b, c, m, n, k);
 }
 END
         list_rows "$work/$name"

@@ -1,57 +1,44 @@
-// Stage 10 in little more than the time of the inputs' copy. One stream does nothing but copy in,
-// so the link never rests. Another follows it with the kernels and the copies back.
+// Stage 10 with no copies at all. A kernel can read and write pinned host memory itself, so one
+// launch pulls x and y over the link and pushes the sums back, 16 bytes at a time.
 //
-// Only the last piece's way back overlaps nothing, so that piece should be small. But every copy
-// has a fixed cost, so the pieces should be few. A piece has half as many bytes going back as
-// coming in, so its way back is hidden if the next piece is at least half as large. Here it is two
-// thirds:
-//
-//     in    x0 x0 x0 y0 y0 y0 x1 x1 y1 y1 x2 y2
-//     back                    o0 o0 o0    o1 o1 o2
+// The two directions are not independent: each request for input travels up the link, among the
+// results. A cudaMemcpyAsync sends results at full speed, and the requests then queue behind them.
+// Here one result goes up for every two inputs that come down, so that way is never full.
 #include "kernel.h"
 
+#include "../stage4/launching.cuh"
+
 constexpr int THREADS = 256;
-constexpr int SMALLEST_PIECE = 1 << 16; // floats
 
-__global__ void saxpy_in_place(float alpha, const float *x, float *y, int n) {
-    int i = blockIdx.x * THREADS + threadIdx.x;
-    if (i < n)
-        y[i] = alpha * x[i] + y[i];
+__device__ float combine(float alpha, float x, float y) {
+    return alpha * x + y;
 }
 
-// A third of what is left, in whole multiples of the smallest piece.
-static int next_piece(int left) {
-    return min(left, (left / 3 / SMALLEST_PIECE + 1) * SMALLEST_PIECE);
+__device__ float4 combine(float alpha, float4 x, float4 y) {
+    return make_float4(alpha * x.x + y.x, alpha * x.y + y.y, alpha * x.z + y.z, alpha * x.w + y.w);
 }
 
-void saxpy_streamed(float alpha, const float *x, const float *y, float *out, int n, void *scratch,
+template <class Value>
+__global__ void saxpy_over_link(float alpha, const Value *x, const Value *y, Value *out,
+                                int count) {
+    for (int i = blockIdx.x * THREADS + threadIdx.x; i < count; i += gridDim.x * THREADS)
+        out[i] = combine(alpha, x[i], y[i]);
+}
+
+// A block for each SM keeps far more bytes on their way than the link holds.
+template <class Value>
+static void launch(float alpha, const float *x, const float *y, float *out, int count) {
+    if (count > 0)
+        saxpy_over_link<<<min((count - 1) / THREADS + 1, sm_count()), THREADS>>>(
+            alpha, (const Value *)x, (const Value *)y, (Value *)out, count);
+}
+
+void saxpy_streamed(float alpha, const float *x, const float *y, float *out, int n, void *,
                     size_t) {
-    size_t room = ((size_t)n / SMALLEST_PIECE + 1) * SMALLEST_PIECE;
-    float *device_x = (float *)scratch, *device_y = device_x + room;
-    cudaStream_t inward, outward;
-    cudaEvent_t arrived;
-    CUDA_CHECK(cudaStreamCreate(&inward));
-    CUDA_CHECK(cudaStreamCreate(&outward));
-    CUDA_CHECK(cudaEventCreateWithFlags(&arrived, cudaEventDisableTiming));
-
-    for (int first = 0, count = 0; first < n; first += count) {
-        count = next_piece(n - first);
-        size_t bytes = count * sizeof(float);
-        float *piece_x = device_x + first, *piece_y = device_y + first;
-        CUDA_CHECK(cudaMemcpyAsync(piece_x, x + first, bytes, cudaMemcpyHostToDevice, inward));
-        CUDA_CHECK(cudaMemcpyAsync(piece_y, y + first, bytes, cudaMemcpyHostToDevice, inward));
-
-        // A wait is for the event's latest record at that moment, so one event serves every piece.
-        CUDA_CHECK(cudaEventRecord(arrived, inward));
-        CUDA_CHECK(cudaStreamWaitEvent(outward, arrived));
-        saxpy_in_place<<<(count - 1) / THREADS + 1, THREADS, 0, outward>>>(alpha, piece_x, piece_y,
-                                                                           count);
-        CUDA_CHECK(cudaGetLastError());
-        CUDA_CHECK(cudaMemcpyAsync(out + first, piece_y, bytes, cudaMemcpyDeviceToHost, outward));
-    }
-
-    CUDA_CHECK(cudaStreamSynchronize(outward));
-    CUDA_CHECK(cudaEventDestroy(arrived));
-    CUDA_CHECK(cudaStreamDestroy(inward));
-    CUDA_CHECK(cudaStreamDestroy(outward));
+    bool aligned = is_aligned(x) && is_aligned(y) && is_aligned(out);
+    int fours = aligned ? n / 4 : 0, rest = 4 * fours;
+    launch<float4>(alpha, x, y, out, fours);
+    launch<float>(alpha, x + rest, y + rest, out + rest, n - rest);
+    CUDA_CHECK(cudaGetLastError());
+    CUDA_CHECK(cudaDeviceSynchronize());
 }

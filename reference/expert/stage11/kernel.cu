@@ -1,9 +1,10 @@
 // Stage 11 with Hopper's own instructions. One product serves all three parts.
 //
-//   warpgroups.cuh   the product on an H100 or H200, built from the next three
+//   warpgroups.cuh   the product on an H100 or H200, built from the next four
 //   wgmma.cuh        four warps multiply straight from shared memory
 //   tma.cuh          one thread copies a whole tile
 //   ring.cuh         how the copies and the products wait for each other
+//   output.cuh       how the sums leave, while the next tile is multiplied
 //   plain.cuh        the product on any other card
 #include "kernel.h"
 

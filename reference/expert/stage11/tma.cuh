@@ -84,9 +84,10 @@ template <int ROWS> __device__ void store(const CUtensorMap &map, Corner to, Pan
                  : "memory");
 }
 
-// Returns when this thread's stores have read their panels, which may then be used again.
-__device__ __forceinline__ void wait_for_stores() {
-    asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory");
+// Returns when all but this thread's newest PENDING stores have read their panels, which may then
+// be used again.
+template <int PENDING> __device__ __forceinline__ void await_stores() {
+    asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(PENDING) : "memory");
 }
 
 } // namespace hopper

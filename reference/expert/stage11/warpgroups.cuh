@@ -8,12 +8,14 @@
 #pragma once
 
 #include "../stage4/launching.cuh"
+#include "output.cuh"
 
 namespace by_warpgroups {
 
 using namespace hopper;
 
-constexpr int CONSUMERS = 2, ROWS = 64 * CONSUMERS, DEPTH = PANEL;
+constexpr int CONSUMERS = 2, CONSUMER_WARPS = CONSUMERS * WARPGROUP / WARP;
+constexpr int ROWS = 64 * CONSUMERS, DEPTH = PANEL;
 
 // The numbers that tuning chooses.
 struct Wide {
@@ -30,7 +32,7 @@ struct Square : Wide {
 };
 
 struct Narrow : Wide {
-    static constexpr int COLUMNS = 64, SLOTS = 8, BLOCKS = 1, HELD = 32;
+    static constexpr int COLUMNS = 64, SLOTS = 8, BLOCKS = 1, BAND = 2, HELD = 32;
 };
 
 template <class S> struct Shared {
@@ -38,12 +40,13 @@ template <class S> struct Shared {
         Panel<ROWS> a;
         Panel<DEPTH> b[S::COLUMNS / PANEL];
     } slots[S::SLOTS];
+    Panel<16> c[CONSUMER_WARPS][2];
     Ring<S::SLOTS, S::BLOCKS> ring;
 };
 
-struct Output {
-    float *c;
-    int m, n;
+struct Problem {
+    CUtensorMap a, b, c;
+    int m, n, k;
 };
 
 // The order of the clusters' tiles: down a band of BAND tiles, then the next column of that band.
@@ -53,8 +56,8 @@ template <class S> struct Tiles {
     static constexpr int BAND = S::BAND;
     int down, across;
 
-    __host__ __device__ Tiles(Output out)
-        : down(tile_count(out.m, ROWS * S::BLOCKS)), across(tile_count(out.n, S::COLUMNS)) {
+    __host__ __device__ Tiles(const Problem &p)
+        : down(tile_count(p.m, ROWS * S::BLOCKS)), across(tile_count(p.n, S::COLUMNS)) {
     }
 
     __host__ __device__ int count() const {
@@ -75,20 +78,18 @@ template <class S> struct Tiles {
     }
 };
 
-template <class S>
-__device__ void produce(Shared<S> &s, const CUtensorMap &a, const CUtensorMap &b, Output out,
-                        int k) {
+template <class S> __device__ void produce(Shared<S> &s, const Problem &p) {
     constexpr int PANELS_EACH = S::COLUMNS / PANEL / S::BLOCKS;
     unsigned turn = 0;
-    Tiles<S>(out).for_each_of_mine([&](Corner tile) {
-        for (int start = 0; start < k; start += DEPTH, turn++) {
+    Tiles<S>(p).for_each_of_mine([&](Corner tile) {
+        for (int start = 0; start < p.k; start += DEPTH, turn++) {
             auto &slot = s.slots[turn % S::SLOTS];
             Barrier &landed = s.ring.start_filling(turn, sizeof slot);
-            load(slot.a, a, {0, tile.top, start}, landed);
+            load(slot.a, p.a, {0, tile.top, start}, landed);
 #pragma unroll
             for (int i = 0; i < PANELS_EACH; i++) {
                 int panel = blockIdx.x % S::BLOCKS * PANELS_EACH + i;
-                load_for_all<S::BLOCKS>(slot.b[panel], b, {0, start, tile.left + panel * PANEL},
+                load_for_all<S::BLOCKS>(slot.b[panel], p.b, {0, start, tile.left + panel * PANEL},
                                         landed);
             }
         }
@@ -98,81 +99,21 @@ __device__ void produce(Shared<S> &s, const CUtensorMap &a, const CUtensorMap &b
         s.ring.wait_until_empty(turn + i);
 }
 
-// A lane's corner of a tile in c. It stores its sums a piece at a time: 8 sums, in 16 columns.
-constexpr int PIECE = 8;
-
-struct Destination {
-    float *corner;
-    int n, columns; // `columns` of the tile are inside c. It is 0 if this warp's rows are not
-
-    __device__ __forceinline__ void store(const float *sums, int piece) const {
-        if (16 * piece >= columns)
-            return;
-#pragma unroll
-        for (int i = PIECE * piece; i < PIECE * (piece + 1); i += 2)
-            *(float2 *)&corner[i / 2 % 2 * 8 * n + i / 4 * 8] = {sums[i], sums[i + 1]};
-    }
-};
-
-__device__ inline Destination destination(Output out, Corner tile) {
-    int lane = threadIdx.x % WARP, row = tile.top + threadIdx.x / WARP * 16 + lane / 4;
-    return {out.c + (size_t)row * out.n + tile.left + lane % 4 * 2, out.n,
-            row < out.m ? out.n - tile.left : 0};
-}
-
-// All SMs finish a tile at about the same time, and the tensor cores would stand idle while the L2
-// took all those stores. So most sums move to spare registers, and trickle out during the next
-// tile.
-template <int COUNT> struct Held {
-    float sums[COUNT > 0 ? COUNT : 1];
-    Destination to = {};
-    unsigned waiting = 0; // a bit for each piece that is not stored yet
-
-    // Registers cannot be indexed, so each piece has its own copy of the code.
-    __device__ __forceinline__ void store(unsigned pieces) {
-#pragma unroll
-        for (int piece = 0; piece < COUNT / PIECE; piece++)
-            if (pieces >> piece & 1)
-                to.store(sums, piece);
-        waiting &= ~pieces;
-    }
-
-    __device__ __forceinline__ void store_a_piece() {
-        if (waiting)
-            store(waiting & -waiting); // the lowest bit
-    }
-
-    __device__ __forceinline__ void store_the_rest() {
-        store(waiting);
-    }
-
-    // Takes the first COUNT of a tile's sums, and stores the others now.
-    template <int ALL> __device__ __forceinline__ void take(float (&all)[ALL], Destination where) {
-        store_the_rest();
-        to = where, waiting = (1 << COUNT / PIECE) - 1;
-#pragma unroll
-        for (int i = 0; i < COUNT; i++)
-            sums[i] = all[i];
-#pragma unroll
-        for (int piece = COUNT / PIECE; piece < ALL / PIECE; piece++)
-            to.store(all, piece);
-    }
-};
-
-template <class S> __device__ void consume(Shared<S> &s, int consumer, Output out, int k) {
+template <class S> __device__ void consume(Shared<S> &s, const Problem &p, int consumer) {
     constexpr int STEPS_PER_PIECE = 4;
     float r_c[S::COLUMNS / 2];
-    Held<S::HELD> r_held;
+    int warp = my_warp();
+    Output<S::HELD> output = {p.c, s.c[warp]};
     unsigned turn = 0;
-    Tiles<S>(out).for_each_of_mine([&](Corner tile) {
-        for (int start = 0; start < k; start += DEPTH, turn++) {
+    Tiles<S>(p).for_each_of_mine([&](Corner tile) {
+        for (int start = 0; start < p.k; start += DEPTH, turn++) {
             auto &slot = s.slots[turn % S::SLOTS];
             s.ring.wait_until_full(turn);
             open_products();
 #pragma unroll
-            for (int p = 0; p < DEPTH; p += 16)
-                multiply<B_AS_WRITTEN>(r_c, operand(&slot.a, 64 * consumer, p),
-                                       operand(slot.b, p, 0), p > 0 || start > 0);
+            for (int x = 0; x < DEPTH; x += 16)
+                multiply<B_AS_WRITTEN>(r_c, operand(&slot.a, 64 * consumer, x),
+                                       operand(slot.b, x, 0), x > 0 || start > 0);
             close_products();
 
             // This step's products keep the tensor cores busy while the last step's slot goes back.
@@ -180,45 +121,45 @@ template <class S> __device__ void consume(Shared<S> &s, int consumer, Output ou
             if (start > 0)
                 s.ring.release(turn - 1);
             if (turn % STEPS_PER_PIECE == 0)
-                r_held.store_a_piece();
+                output.store_a_piece();
         }
         await_products<0>();
         pin(r_c);
         s.ring.release(turn - 1);
-        r_held.take(r_c, destination(out, tile));
+        output.take(r_c, tile.top + 16 * warp, tile.left);
     });
-    r_held.store_the_rest();
+    output.finish();
 }
 
 template <class S>
 __global__ void __launch_bounds__((CONSUMERS + 1) * WARPGROUP, 1) __cluster_dims__(S::BLOCKS)
-    multiply_tiles(const __grid_constant__ CUtensorMap a, const __grid_constant__ CUtensorMap b,
-                   Output out, int k) {
+    multiply_tiles(const __grid_constant__ Problem p) {
     extern __shared__ __align__(1024) char s_bytes[];
     auto &s = *(Shared<S> *)s_bytes;
     if (threadIdx.x == 0)
-        s.ring.set_up(CONSUMERS * WARPGROUP / WARP);
+        s.ring.set_up(CONSUMER_WARPS);
     sync_cluster();
 
     int warpgroup = my_warpgroup();
     if (warpgroup == CONSUMERS) {
         give_up_registers();
         if (threadIdx.x % WARPGROUP == 0)
-            produce(s, a, b, out, k);
+            produce(s, p);
     } else {
         take_registers();
-        consume(s, warpgroup, out, k);
+        consume(s, p, warpgroup);
     }
 }
 
 // Blocks that stay are started one for each SM, and share out the tiles.
-template <class S> void launch(const half *a, const half *b, Output out, int k) {
+template <class S> void launch(const half *a, const half *b, float *c, int m, int n, int k) {
+    Problem p = {
+        describe(a, 1, m, k, ROWS), describe(b, 1, k, n, DEPTH), describe_output(c, m, n), m, n, k};
     CUDA_CHECK(cudaFuncSetAttribute(multiply_tiles<S>, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                     sizeof(Shared<S>)));
-    int tiles = Tiles<S>(out).count();
+    int tiles = Tiles<S>(p).count();
     int blocks = (S::STAYS ? min(tiles, sm_count() / S::BLOCKS) : tiles) * S::BLOCKS;
-    multiply_tiles<S><<<blocks, (CONSUMERS + 1) * WARPGROUP, sizeof(Shared<S>)>>>(
-        describe(a, 1, out.m, k, ROWS), describe(b, 1, k, out.n, DEPTH), out, k);
+    multiply_tiles<S><<<blocks, (CONSUMERS + 1) * WARPGROUP, sizeof(Shared<S>)>>>(p);
     CUDA_CHECK(cudaGetLastError());
 }
 
@@ -233,5 +174,5 @@ static void product(const half *a, const half *b, float *c, int m, int n, int k)
     auto chosen = fills_half_the_card(Wide::COLUMNS)     ? launch<Wide>
                   : fills_half_the_card(Square::COLUMNS) ? launch<Square>
                                                          : launch<Narrow>;
-    chosen(a, b, {c, m, n}, k);
+    chosen(a, b, c, m, n, k);
 }

@@ -13,6 +13,10 @@ constexpr int WARPGROUP = 4 * WARP;
 
 // All lanes have the same value. The shuffle tells the compiler so, and it then keeps the addresses
 // that depend on it in the uniform registers that wgmma reads.
+__device__ __forceinline__ int my_warp() {
+    return __shfl_sync(0xffffffff, threadIdx.x / WARP, 0);
+}
+
 __device__ __forceinline__ int my_warpgroup() {
     return __shfl_sync(0xffffffff, threadIdx.x / WARPGROUP, 0);
 }

@@ -4,6 +4,7 @@
 //   - A thread takes exp(value - its own largest) once, and keeps that in place of the value. When
 //     the row's largest is known, one more factor puts all of its values right.
 //   - Loads and stores move four floats, where the rows are aligned.
+//   - A block asks the L2 for a row that another block will soon start on.
 #pragma once
 
 #include "../stage4/launching.cuh"
@@ -30,6 +31,17 @@ __device__ float over_block(float value, float none, float (&s_warps)[WARP], Joi
     return over_warp(lane < blockDim.x / WARP ? s_warps[lane] : none);
 }
 
+// Asks for a warp's share of a later row. Nothing waits for it.
+template <int FLOATS, int KEPT> __device__ void prefetch(const Run<FLOATS> *mine, int runs) {
+#if __CUDA_ARCH__ >= 900
+    constexpr int AHEAD = 1 << 18, SHARE = KEPT * WARP; // runs: 4 MB, and 4 KB
+    size_t left = (size_t)(gridDim.x - 1 - blockIdx.x) * runs;
+    if (FLOATS == 4 && KEPT > 2 && threadIdx.x % WARP == 0 && left >= AHEAD + SHARE)
+        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(mine + AHEAD),
+                     "n"(SHARE * (int)sizeof *mine));
+#endif
+}
+
 // A row has `runs` runs, and a thread keeps KEPT of them. The rest of a longer row is read twice.
 template <int FLOATS, int KEPT>
 __global__ void __launch_bounds__(MOST_THREADS)
@@ -48,6 +60,7 @@ __global__ void __launch_bounds__(MOST_THREADS)
         if (i * WARP < runs - first)
             r_kept[i] = in[first + i * WARP];
     }
+    prefetch<FLOATS, KEPT>(in + first, runs);
 
     float largest = LOWEST, sum = 0;
     for (int j = first_unkept; j < runs; j += blockDim.x) {

@@ -121,7 +121,7 @@ template <int WIDTH>
 __device__ __forceinline__ void store_rows(const Rows<WIDTH> &rows, Shared<WIDTH> &s,
                                            const Problem &p, Task task) {
     int warp = threadIdx.x / WARP, lane = threadIdx.x % WARP;
-    wait_for_stores();
+    await_stores<0>();
     __syncwarp();
 #pragma unroll
     for (int i = 0; i < WIDTH / 2; i += 2) {
@@ -186,7 +186,7 @@ template <int WIDTH> __device__ void consume(Shared<WIDTH> &s, const Problem &p,
     });
     if (consumer == 0)
         wait_for_turn(consumer); // so that no arrival is left over
-    wait_for_stores();
+    await_stores<0>();
 }
 
 template <int WIDTH>

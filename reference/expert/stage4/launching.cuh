@@ -12,7 +12,11 @@ static inline int sm_count() {
     return count;
 }
 
-// Whether every row starts on a 16-byte boundary, as a float4 must.
+// Whether it lies on a 16-byte boundary, as a float4 must.
+static inline bool is_aligned(const float *pointer) {
+    return (uintptr_t)pointer % sizeof(float4) == 0;
+}
+
 static inline bool has_aligned_rows(const float *matrix, int columns) {
-    return columns % 4 == 0 && (uintptr_t)matrix % sizeof(float4) == 0;
+    return columns % 4 == 0 && is_aligned(matrix);
 }

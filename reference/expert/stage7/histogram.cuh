@@ -9,7 +9,7 @@
 
 constexpr int BINS = 256;
 
-__global__ void __launch_bounds__(THREADS, BLOCKS_PER_SM)
+__global__ void __launch_bounds__(THREADS)
     count_bytes(const unsigned char *__restrict__ in, int *bins, int n) {
     __shared__ int s_bins[BINS][WARP];
     int lane = threadIdx.x % WARP;

@@ -8,13 +8,13 @@
 #include "../stage4/launching.cuh"
 
 constexpr int WARP = 32;
-constexpr int THREADS = 512, BLOCKS_PER_SM = 2;
+constexpr int THREADS = 1024;
 constexpr int MOST_BLOCKS = THREADS;
 constexpr int BATCH = 4; // 16-byte loads that a thread starts before it waits for the first
 
-// As many blocks as the card holds at once, unless the input is too small to feed them.
+// A block for each SM, unless the input is too small to feed them.
 static int blocks_for(int loads) {
-    return min(loads / (THREADS * BATCH) + 1, min(sm_count() * BLOCKS_PER_SM, MOST_BLOCKS));
+    return min(loads / THREADS + 1, min(sm_count(), MOST_BLOCKS));
 }
 
 // Calls `use` on this thread's share of `count` values. The next batch is on its way while this one

@@ -38,7 +38,7 @@ __device__ inline void post_place(int *status, int place) {
 // posts only a place. Dozens of tiles finish during one trip to the L2, so a thread that asked
 // about one tile at a time would fall behind.
 __device__ inline int look_back(int *statuses, int tile) {
-    constexpr int AT_ONCE = 8;
+    constexpr int AT_ONCE = 4;
     for (int place = 0, other = tile - 1;;) {
         int r_words[AT_ONCE];
 #pragma unroll

@@ -11,8 +11,8 @@
 #include "look_back.cuh"
 
 constexpr int THREADS = BINS; // a thread looks after one bin
-constexpr int BLOCKS_PER_SM = 4;
-constexpr int WARPS = THREADS / WARP, ROWS = 32, TILE = THREADS * ROWS;
+constexpr int BLOCKS_PER_SM = 3;
+constexpr int WARPS = THREADS / WARP, ROWS = 36, TILE = THREADS * ROWS;
 
 struct Shared {
     unsigned keys[TILE];
