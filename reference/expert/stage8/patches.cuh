@@ -8,13 +8,16 @@
 namespace patches {
 
 constexpr int MOST_RADIUS = 3;
-constexpr int ROWS = 8, BLOCK_X = 64, BLOCK_Y = 2;
+constexpr int BLOCK_X = 64, BLOCK_Y = 2;
+
+// Taller patches read less of a halo, but their registers leave room for fewer warps.
+template <int RADIUS> constexpr int ROWS_FOR = RADIUS + 3;
 
 // The rows must be aligned. The loops unroll, so sums that no output needs are never computed.
 template <int RADIUS>
 __global__ void __launch_bounds__(BLOCK_X *BLOCK_Y)
     filter_patches(Images images, const float *filter) {
-    constexpr int SIDE = 2 * RADIUS + 1, STEPS = ROWS + 2 * RADIUS;
+    constexpr int SIDE = 2 * RADIUS + 1, ROWS = ROWS_FOR<RADIUS>, STEPS = ROWS + 2 * RADIUS;
     int x = 4 * (blockIdx.x * BLOCK_X + threadIdx.x);
     int top = (blockIdx.y * BLOCK_Y + threadIdx.y) * ROWS;
 
@@ -49,7 +52,8 @@ __global__ void __launch_bounds__(BLOCK_X *BLOCK_Y)
 }
 
 template <int RADIUS> static void launch(Images images, const float *filter) {
-    dim3 grid(tile_count(images.width, 4 * BLOCK_X), tile_count(images.height, ROWS * BLOCK_Y));
+    dim3 grid(tile_count(images.width, 4 * BLOCK_X),
+              tile_count(images.height, ROWS_FOR<RADIUS> * BLOCK_Y));
     filter_patches<RADIUS><<<grid, dim3(BLOCK_X, BLOCK_Y)>>>(images, filter);
 }
 
