@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The table of handouts/hopper.md. It builds stage 11's expert with its ideas switched on one by one,
-# and checks and times each version. It needs an H100 or H200. Run it from the kit's root:
+# The table of handouts/stage11-hopper.md. It builds stage 11's expert with its ideas switched on
+# one by one, and checks and times each version. It needs an H100 or H200. Run it from the kit's root:
 #
 #   bash tests/benchmarks/gemm_steps.sh
 set -euo pipefail
