@@ -18,7 +18,7 @@ static Phrase note_on(const Estimated *estimated, const Suggestion *suggestion) 
     if (estimated->reference.ms > 0 && !estimated->reference.is_measured)
         standing = suggestion->is_beyond
                        ? " It goes beyond the reference, so full marks do not need it."
-                       : " It leads towards the reference.";
+                       : " The reference loses less time to this.";
     return phrase("It would save about %s, or %s.%s", phrase_ms(suggestion->saved_ms).text,
                   phrase_percent(suggestion->saved_ms / ms).text, standing);
 }

@@ -20,7 +20,8 @@ enum { MOST_IN_A_BATCH = 4 }; // any more, and one core would finish long after 
 static const double BYTES_FOR_A_BATCH = 2e9, SMALL_CASES_IN_A_SAMPLE = 4;
 
 Estimator estimator_open(Card card) {
-    AUTO_FREE char *arch = formatted("sm_%d", (int)card.architecture);
+    enum { OLDEST_DECODED = 70 }; // the model cannot read the machine code of older cards
+    AUTO_FREE char *arch = formatted("sm_%d", (int)fmax(card.architecture, OLDEST_DECODED));
     Estimator estimator = {card, backend_open_compiled(arch)};
     if (!estimator.backend.works)
         SET_FIELD(estimator.backend.note,

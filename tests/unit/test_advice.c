@@ -48,7 +48,7 @@ static void what_the_reference_has_done_comes_first(void **state) {
     assert_int_equal(first_of(&analysis), CHANGE_WIDE_LOADS);
 
     AUTO(advice_free) AdviceList advice = advice_for(&analysis);
-    assert_says(advice.notes[0].text, "0.2 ms, or 20%. It leads towards the reference");
+    assert_says(advice.notes[0].text, "0.2 ms, or 20%. The reference loses less time to this");
     assert_says(advice.notes[1].text, "beyond the reference");
 }
 

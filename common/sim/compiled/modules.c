@@ -13,7 +13,7 @@
 #include "common/worker/machine.h"
 
 // A fat binary holds one file's code in several forms. Each is a Piece, followed by its bytes.
-enum { FAT_MAGIC = 0x50ed55ba, PIECE_PTX = 1 };
+enum { FAT_MAGIC = 0x50ed55ba, PIECE_PTX = 1, PIECE_CUBIN = 2 };
 
 typedef struct {
     uint32_t magic; // the bytes of FAT_MAGIC, highest first
@@ -40,15 +40,15 @@ extern const int toolkit_version; // from properties.cu
 
 static Kernel *kernels;
 
-// The last PTX in it; NULL if there is none.
-static const Piece *find_ptx(const FatBinary *binary) {
+// The last piece of that kind; NULL if there is none.
+static const Piece *find_piece(const FatBinary *binary, int kind) {
     const Piece *found = NULL;
     if (binary->magic != __builtin_bswap32(FAT_MAGIC))
         return NULL;
     const char *at = (const char *)binary + binary->header_bytes, *end = at + binary->bytes;
     while (at < end) {
         const Piece *piece = (const Piece *)at;
-        found = piece->kind == PIECE_PTX ? piece : found;
+        found = piece->kind == kind ? piece : found;
         at += piece->header_bytes + piece->bytes;
     }
     return found;
@@ -113,7 +113,7 @@ static void load(Module *module, const char *text, size_t length) {
 Module *__cudaRegisterFatBinary(const Wrapper *wrapper) {
     machine_open();
     Module *module = allocate(1, sizeof *module);
-    const Piece *piece = find_ptx(wrapper->binary);
+    const Piece *piece = find_piece(wrapper->binary, PIECE_PTX);
     if (!piece || piece->compressed_bytes) {
         text_add(&module->trouble, "a kernel that was compiled without plain PTX");
         return module;
@@ -122,6 +122,9 @@ Module *__cudaRegisterFatBinary(const Wrapper *wrapper) {
     compiled_architecture = (int)piece->architecture;
     device_become(compiled_architecture, toolkit_version);
     load(module, text, strnlen(text, piece->bytes));
+    piece = find_piece(wrapper->binary, PIECE_CUBIN);
+    if (piece && !piece->compressed_bytes)
+        module->cubin = (const char *)piece + piece->header_bytes;
     return module;
 }
 

@@ -185,7 +185,7 @@ static double count_once(double by_block, double *shared, double size) {
     return *shared > 0.9 ? fmin(by_block, size) : fmin(once, size);
 }
 
-static void finish_array(Array *array) {
+static void finish_array(Array *array, int sampled) {
     const Region *region = region_at(array->start);
     double span = (double)(array->end - array->start);
     double size = array->is_scattered ? fmax(span, (double)region->size) : span;
@@ -193,7 +193,10 @@ static void finish_array(Array *array) {
                         region->origin != FROM_VARIABLE;
     array->read_once = count_once(array->read, &array->shared_reads, size + SECTOR_BYTES);
     array->written_once = count_once(array->written, &array->shared_writes, size);
-    array->is_common = array->read > array->read_once * (double)launch.block_count / 2;
+    double each_block = array->read / (double)launch.block_count;
+    bool is_reread = array->read > 2 * array->read_once;
+    array->parts =
+        is_reread ? (uint32_t)fmax(1, array->read_once / each_block / sampled) : UINT32_MAX;
     array->fills_sectors = array->stored > array->written * 0.6;
     array->is_sparse = array->stored < array->written_once * 0.6 && array->read == 0;
 }
@@ -206,7 +209,7 @@ Footprint footprint_of(const Code *code, const Sample *sample, const Card *card,
         count_block(code, sample, i, card, &uses, &footprint);
     free(uses.uses);
     for (int i = 0; i < footprint.count; i++)
-        finish_array(&footprint.arrays[i]);
+        finish_array(&footprint.arrays[i], sample->count);
     l2_serve_launch(&footprint, card, (double)launch.block_count, wave);
     return footprint;
 }

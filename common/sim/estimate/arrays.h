@@ -19,7 +19,10 @@ typedef struct {
     // When a block first touches a sector: the share of its bytes that it must pay DRAM for, and
     // the chance that it has to wait for DRAM. A block may wait for what another has paid for.
     double pays_read, pays_write, waits;
-    bool is_common; // every block reads much of it, so one block leaves it in the L1 for the next
+
+    // Blocks that read the same part of it leave that in the L1 for each other. A sampled block
+    // stands for this many different parts: 1 if all blocks read the same.
+    uint32_t parts;
     bool fills_sectors; // a block writes the whole of most sectors that it writes in
     bool is_sparse;     // most sectors are written only in part
 } Array;

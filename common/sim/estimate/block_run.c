@@ -11,10 +11,10 @@
 #include "common/sim/ptx/warp.h"
 
 enum {
-    MOST_OPS = 6 << 20,      // in one block's trace
-    MOST_STEPS = 200 << 20,  // in one block
-    STEPS_IN_A_PRODUCT = 16, // a product on the tensor cores takes the simulator as long as these
-    MOST_WAITS = 64,         // turns in a row that a block may spend polling
+    MOST_OPS = 6 << 20,     // in one block's trace
+    MOST_STEPS = 200 << 20, // in one block
+    FLOPS_IN_A_STEP = 8, // the simulator does this many of a lane's tensor flops in a step's time
+    MOST_WAITS = 64,     // turns in a row that a block may spend polling
 };
 
 static BlockRun *run;
@@ -37,7 +37,7 @@ static void doubt(const char *why) {
 
 static void before_step(const PtxEvent *event) {
     const Step *step = run->code->step_of[event->instruction->id];
-    run->spent += step->price.unit == UNIT_TENSOR ? step->price.slots * STEPS_IN_A_PRODUCT : 0;
+    run->spent += step->unit == UNIT_TENSOR ? step->flops / FLOPS_IN_A_STEP : 0;
     is_recording = laps_step(step, event);
     if (is_recording)
         record_step(step, event);

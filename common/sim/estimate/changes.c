@@ -22,7 +22,8 @@ bool change_alters(const Workload *workload, int change, const Op *op, const Tou
     bool is_global = op->space == PTX_GLOBAL, computes = op->kind == STEP_COMPUTE;
     switch (change) {
     case CHANGE_COALESCE:
-        return is_global && op->kind != STEP_ATOMIC && is_uncoalesced(op, touches);
+        return is_global && op->kind != STEP_ATOMIC && !step->is_matrix &&
+               is_uncoalesced(op, touches);
     case CHANGE_NO_CONFLICTS:
         return op->space == PTX_SHARED && op->kind != STEP_ATOMIC && op->passes > op->ideal_passes;
     case CHANGE_NO_LOCAL:

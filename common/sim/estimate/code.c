@@ -1,9 +1,10 @@
-// Makes a kernel's Code: numbers its registers, runs each stage of the translation, and adds
-// spills.
+// Makes a kernel's Code: numbers its registers, and runs each stage of the study.
 #include "common/sim/estimate/code.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#include "common/sim/estimate/stretches.h"
 
 enum { WORD_BYTES = 4 };
 
@@ -97,27 +98,6 @@ static void add_functions(Code *code) {
             add_function(code, function);
 }
 
-// ptxas says how many bytes its spill instructions move, but not where they are. So they are spread
-// evenly over the kernel's instructions.
-static void add_spills(Code *code) {
-    const Usage *usage = &code->kernel->usage;
-    Step *end = code->steps + code->kernel->function->instruction_count;
-    uint64_t count = 0, seen = 0, loads = 0, stores = 0;
-    for (Step *step = code->steps; step < end; step++)
-        count += step->kind == STEP_COMPUTE;
-    for (Step *step = code->steps; count > 0 && step < end; step++) {
-        if (step->kind != STEP_COMPUTE)
-            continue;
-        seen++;
-        step->spill_slot = (uint32_t)loads;
-        step->spill_loads = (uint8_t)(usage->spill_load_bytes / WORD_BYTES * seen / count - loads);
-        step->spill_stores =
-            (uint8_t)(usage->spill_store_bytes / WORD_BYTES * seen / count - stores);
-        loads += step->spill_loads;
-        stores += step->spill_stores;
-    }
-}
-
 Code *code_of(const Kernel *kernel, const Card *card) {
     static Code *made;
     for (Code *code = made; code; code = code->next)
@@ -127,15 +107,14 @@ Code *code_of(const Kernel *kernel, const Card *card) {
     *code = (Code){.kernel = kernel, .next = made};
     add_functions(code);
     for (Step *step = code->steps; step < code->steps + code->step_count; step++) {
-        price_step(code, step, card);
+        describe_step(code, step);
         for (uint32_t i = 0; i < step->at->target_count; i++)
             code->step_of[step->at->targets[i]->id]->is_target = true;
     }
-    join_arithmetic(code);
-    join_shared_accesses(code);
-    predicate_short_branches(code);
     find_steering(code);
     find_loops(code);
-    add_spills(code);
+    decode_instructions(code, card);
+    find_stretches(code);
+    find_landmarks(code);
     return made = code;
 }

@@ -1,6 +1,5 @@
-// A kernel as the card would run it. PTX is not machine code: ptxas drops some instructions, joins
-// others and unrolls loops. A Step is one PTX instruction, with our best guess at what became of
-// it.
+// A kernel in both its forms. The simulator runs its PTX, and a Step is one instruction of that.
+// The card would run its machine code (instructions.h), and stretches.h ties the two together.
 #pragma once
 
 #include "common/card.h"
@@ -8,7 +7,7 @@
 #include "common/sim/ptx/warp.h"
 
 typedef enum {
-    STEP_FREE, // ptxas leaves no instruction for it
+    STEP_FREE, // it seldom leaves a machine instruction
     STEP_COMPUTE,
     STEP_LOAD,
     STEP_STORE,
@@ -35,39 +34,25 @@ typedef enum {
 
 enum { SCHEDULERS = 4, WIDEST_ACCESS = 16 };
 
-// What one warp's instruction costs, in cycles.
-typedef struct {
-    Unit unit;
-    float slots;   // of its scheduler, which issues one machine instruction a cycle
-    float busy;    // of its unit
-    float latency; // until its result can be used
-    float flops;   // for each lane
-} Price;
-
 typedef struct Loop Loop;
 
 typedef struct Step {
     const PtxInstruction *at;
     StepKind kind;
-    Price price;
+    Unit unit;                  // UNIT_TENSOR or UNIT_L1, if it uses those
+    float flops;                // for each lane
     uint32_t *outputs, *inputs; // registers, by number. The guard is among the inputs
     uint8_t output_count, input_count;
     uint32_t address; // the register that holds it; 0 if there is none
-    int64_t displacement;
 
     bool is_target;      // of a branch
     bool is_division;    // or a remainder, or a root
+    bool is_matrix;      // wmma or ldmatrix, whose lanes' addresses are not the program's choice
     bool compares_lanes; // __match_any_sync
     bool skips_l1;       // a global load that always goes to the L2
-    bool is_read_only;   // a load that may pass any store
-    bool is_guarded;     // it lies under a branch that became a predicate
-    bool guards_store;   // such a branch, over a store
     bool counts_lanes;   // an atomic that adds 1, which a GPU does once for all lanes on an address
-    bool is_wide;        // it stands for a 16-byte access, and its neighbours are free
-    const struct Step *joined_to; // for such a neighbour
-    const struct Step *guards_to; // for a branch that became a predicate: where that ends
-    uint8_t spill_loads, spill_stores;
-    uint32_t spill_slot;
+    uint8_t joined_size; // if ptxas has joined it with its neighbours: the bytes of them all
+    struct Landmark *landmarks;
 
     // For a load or an atomic: what its value decides. See flow.c.
     bool steers, steers_time;
@@ -89,7 +74,9 @@ typedef struct Code {
     Step **step_of;      // by PtxInstruction.id
     Register *registers; // they count from 1
     uint32_t register_count, loop_count;
-    struct Plan *plans; // see reorder.c
+    struct Instruction *instructions; // and after them one that stands in for any that is not found
+    struct Stretch *stretches;
+    uint32_t instruction_count, stretch_count;
     struct Code *next;
 } Code;
 
@@ -107,10 +94,7 @@ static inline bool step_uses_memory(const Step *step) {
     return step->kind >= STEP_LOAD && step->kind <= STEP_COPY;
 }
 
-// The stages of code_of, in order.
-void price_step(const Code *code, Step *step, const Card *card); // prices.c
-void join_arithmetic(Code *code);                                // joins.c
-void join_shared_accesses(Code *code);                           // joins.c
-void predicate_short_branches(Code *code);                       // joins.c
-void find_steering(Code *code);                                  // flow.c
-void find_loops(Code *code);                                     // loops.c
+// Some of the stages of code_of.
+void describe_step(const Code *code, Step *step); // steps.c
+void find_steering(Code *code);                   // flow.c
+void find_loops(Code *code);                      // loops.c

@@ -22,31 +22,36 @@ static void mark(Search *search, uint32_t number, unsigned marks) {
     search->marks[number] |= marks;
 }
 
-static bool is_access(const Step *step) {
-    return step_uses_memory(step) || step->joined_to;
-}
-
 // Arguments are passed through parameters, which count as the thread's own memory.
 static bool may_use_own_memory(const Step *step) {
-    if (is_access(step))
+    if (step_uses_memory(step))
         return step->at->space != PTX_GLOBAL && step->at->space != PTX_CONST;
     return step_is(step, "ld st") && inputs_of(step->at)->pool == POOL_REGISTERS;
 }
 
-// A branch that only chooses between values, as in a maximum, makes no difference to the time.
-static unsigned marks_of_branch(const Step *branch) {
-    for (const Step *step = branch; branch->guards_to && step < branch->guards_to; step++)
-        if (is_access(step))
+// A short branch that only chooses between values, as in a maximum, becomes a predicate. It makes
+// no difference to the time.
+static unsigned marks_of_branch(const Code *code, const Step *branch) {
+    enum { MOST_PREDICATED = 7 };
+    if (!step_is(branch, "bra") || branch->at->targets[0]->rank <= branch->at->rank)
+        return STEERS | STEERS_TIME;
+    const Step *target = code->step_of[branch->at->targets[0]->id];
+    int skipped = 0;
+    for (const Step *step = branch + 1; step < target; step++) {
+        skipped += step->kind != STEP_FREE;
+        bool is_plain = step->kind <= STEP_COMPUTE || step->kind == STEP_BRANCH;
+        if (skipped > MOST_PREDICATED || !is_plain || step->is_division)
             return STEERS | STEERS_TIME;
-    return branch->guards_to ? STEERS : STEERS | STEERS_TIME;
+    }
+    return target > branch ? STEERS : STEERS | STEERS_TIME;
 }
 
 static void mark_uses(const Code *code, const Step *step, Search *search) {
     const PtxInstruction *at = step->at;
     bool is_jump = step_is(step, "bra brx call ret exit");
     for (int i = 0; is_jump && i < step->input_count; i++)
-        mark(search, step->inputs[i], marks_of_branch(step));
-    if (is_access(step) && step->address)
+        mark(search, step->inputs[i], marks_of_branch(code, step));
+    if (step_uses_memory(step) && step->address)
         mark(search, step->address, STEERS | STEERS_TIME);
     for (int i = 0; step->kind == STEP_COPY && i < step->input_count; i++)
         mark(search, step->inputs[i], STEERS);
@@ -59,7 +64,7 @@ static void spread(Step *step, Search *search) {
     bool is_own = may_use_own_memory(step), writes_own = is_own && !step_is(step, "ld ldmatrix");
     unsigned backward = writes_own ? search->marks[OWN_MEMORY] : 0;
     unsigned forward = is_own ? search->marks[OWN_MEMORY] : 0;
-    if (is_access(step) && step->kind != STEP_STORE && !step->joined_to &&
+    if (step_uses_memory(step) && step->kind != STEP_STORE &&
         (step->at->space != PTX_SHARED || step->kind == STEP_COPY) && step->at->space != PTX_LOCAL)
         forward |= IS_LOADED;
     for (int i = 0; i < step->output_count; i++)

@@ -110,9 +110,6 @@ static void find_savings(Workload work, uint32_t changes, LaunchEstimate *estima
 
 void launch_time(Code *code, Sample *sample, const Footprint *footprint, const Card *card,
                  bool in_detail, LaunchEstimate *estimate) {
-    for (BlockTrace *block = sample->blocks; block < sample->blocks + sample->count; block++)
-        for (uint32_t i = 0; i < block->warp_count; i++)
-            trace_reorder(code, &block->warps[i]);
     // The L1 and shared memory divide one store between them.
     double shared =
         estimate->blocks_per_sm * ((double)launch.shared_bytes + card->block_reserved_bytes);

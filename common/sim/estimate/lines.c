@@ -78,16 +78,15 @@ static void count_steps(const Workload *work, LineEstimate *steps, LaunchEstimat
     double traced = 0;
     for (const BlockTrace *block = sample->blocks; block < sample->blocks + sample->count;
          block++) {
-        traced += (double)block->op_count;
+        estimate->flops += block->flops * block->stands;
         for (const WarpTrace *warp = block->warps; warp < block->warps + block->warp_count;
              warp++) {
+            traced += warp->count;
             for (const Op *op = warp->ops; op < warp->ops + warp->count; op++) {
                 double times = op->weight * block->stands;
                 count_op(work, op, warp->touches + op->first_touch, times, &steps[op->step]);
                 estimate->instructions += times;
                 estimate->lanes += times * op->lanes;
-                if (op->kind == STEP_COMPUTE)
-                    estimate->flops += times * op->lanes * work->code->steps[op->step].price.flops;
             }
         }
     }
@@ -99,8 +98,8 @@ static void count_steps(const Workload *work, LineEstimate *steps, LaunchEstimat
 static Limit limit_of(const Step *step, const LineEstimate *counts, Limit launch_limit) {
     if (step->kind == STEP_ATOMIC)
         return LIMIT_ATOMICS;
-    if (step->kind == STEP_COMPUTE && step->price.unit != UNIT_L1)
-        return step->price.unit == UNIT_TENSOR ? LIMIT_TENSOR : LIMIT_ARITHMETIC;
+    if (step->kind <= STEP_COMPUTE && step->unit != UNIT_L1)
+        return step->unit == UNIT_TENSOR ? LIMIT_TENSOR : LIMIT_ARITHMETIC;
     if (counts->sectors > 0)
         return launch_limit <= LIMIT_L1 ? launch_limit : LIMIT_LATENCY;
     return step->kind <= STEP_COPY ? LIMIT_L1 : LIMIT_LATENCY;

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { DEEPEST_SEARCH = 12, MOST_UNROLLED_SLOTS = 40 };
+enum { DEEPEST_SEARCH = 12 };
 
 // How a register's value changes from one lap to the next.
 typedef enum { GROWTH_UNKNOWN, GROWTH_NONE, GROWTH_STEADY, GROWTH_OTHER } Growth;
@@ -50,7 +50,7 @@ static Growth growth_of_result(Study *study, const Step *step, int depth) {
             return GROWTH_OTHER;
         steady += growth == GROWTH_STEADY;
     }
-    if (step_uses_memory(step) || step->joined_to)
+    if (step_uses_memory(step))
         return GROWTH_OTHER;
     if (steady == 0)
         return GROWTH_NONE;
@@ -118,24 +118,8 @@ static void study_step(Study *study, const Step *step) {
     }
 }
 
-// Whether the loop's one test counts in steps that the compiler knows.
-static bool counts_by_constant(const Study *study) {
-    const Loop *loop = study->loop;
-    if (loop->test_count != 1 || loop->has_other_exit)
-        return false;
-    const Step *test = study->code->step_of[loop->tests[0]->id];
-    for (int i = 0; i < test->input_count; i++) {
-        const Step *writer = study->writers[test->inputs[i]];
-        if (writer && step_is(writer, "add sub") && writer->input_count == 1)
-            return true;
-    }
-    return false;
-}
-
-static void study_loop(Study *study, const Step *head) {
+static void study_loop(Study *study) {
     Loop *loop = study->loop;
-    float slots = 0;
-    int turns = 0;
     for (const Step *step = study->first; step < study->end; step++) {
         if (!loop_holds(loop, step->at))
             continue;
@@ -143,15 +127,11 @@ static void study_loop(Study *study, const Step *head) {
             study->writes[step->outputs[i]]++;
             study->writers[step->outputs[i]] = step;
         }
-        slots += step->kind == STEP_FREE ? 0 : step->price.slots;
-        turns += step->kind >= STEP_BRANCH;
     }
     for (const Step *step = study->first; step < study->end; step++)
         if (loop_holds(loop, step->at))
             study_step(study, step);
     loop->polls &= loop->has_other_exit;
-    loop->is_unrolled = turns == 1 && slots <= MOST_UNROLLED_SLOTS &&
-                        !head->at->forbids_unrolling && counts_by_constant(study);
 }
 
 static void find_heads(Code *code) {
@@ -189,6 +169,6 @@ void find_loops(Code *code) {
             study.first--;
         while (study.end < end && study.end->at->rank != 0)
             study.end++;
-        study_loop(&study, head);
+        study_loop(&study);
     }
 }

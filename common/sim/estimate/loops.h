@@ -3,7 +3,7 @@
 
 #include "common/sim/estimate/code.h"
 
-enum { MOST_COUNTERS = 48, MOST_TESTS = 8, UNROLLED_LAPS = 4 };
+enum { MOST_COUNTERS = 48, MOST_TESTS = 8 };
 
 struct Loop {
     uint32_t number;                // in its Code
@@ -18,9 +18,8 @@ struct Loop {
     uint32_t test_count;
     bool has_other_exit; // something else can end it too, such as a value that it loads
 
-    bool is_unrolled; // ptxas runs UNROLLED_LAPS of it as one
-    bool polls;       // it reads global memory until another block changes that
-    bool moves_on;    // and it does not always poll the same address
+    bool polls;    // it reads global memory until another block changes that
+    bool moves_on; // and it does not always poll the same address
 };
 
 static inline bool loop_holds(const Loop *loop, const PtxInstruction *at) {

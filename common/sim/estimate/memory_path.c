@@ -20,7 +20,7 @@ typedef struct {
     int filled_count;
 } Needs;
 
-static const Array LOCAL_MEMORY = {.pays_read = 0};
+static const Array LOCAL_MEMORY = {.parts = UINT32_MAX};
 
 static double random_fraction(Sm *sm) {
     sm->random = sm->random * 6364136223846793005u + 1442695040888963407u;
@@ -153,8 +153,9 @@ static void find_needs(Sm *sm, const Op *op, const Touch *touches, uint32_t copy
         return;
     }
     needs->l1 = fmax(op->passes, op->touch_count / work->card->l1_lines_per_cycle);
+    uint64_t part = (copy * 0x9e3779b1u >> 8) % array->parts;
     for (const Touch *touch = touches; touch < touches + op->touch_count; touch++) {
-        uint64_t key = touch->line | (uint64_t)(array->is_common ? 0 : copy + 1) << 32;
+        uint64_t key = touch->line | (part + 1) << 32;
         if (op->kind == STEP_STORE)
             store_line(sm, array, key, touch->sectors, touch->lanes * op->size, needs);
         else if (op->kind == STEP_ATOMIC)
@@ -234,7 +235,7 @@ static Served serve_global(Sm *sm, const Op *op, const Touch *touches, uint32_t 
         needs.filled[i]->ready = done;
     if (op->kind == STEP_STORE)
         done = served;
-    return (Served){fmax(sent - L1_BACKLOG, served - STORE_BACKLOG), done};
+    return (Served){fmax(sent - L1_BACKLOG, served - STORE_BACKLOG), done, sent};
 }
 
 // Lanes on one address take turns. A float's turn is a whole loop of compare and swap.
@@ -260,5 +261,5 @@ Served memory_serve(Sm *sm, const Op *op, const Touch *touches, uint32_t copy, d
         sm->shared_atomics += cycles * op->weight;
     }
     double served = pass(sm, (Resource)UNIT_L1, now, cycles, op->weight);
-    return (Served){served - L1_BACKLOG, served + work->card->shared_cycles - 1};
+    return (Served){served - L1_BACKLOG, served + work->card->shared_cycles - 1, served};
 }

@@ -5,17 +5,17 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "common/sim/estimate/loops.h"
+#include "common/sim/estimate/instructions.h"
 #include "common/sim/estimate/waves.h"
 
 enum {
     TURN_CYCLES = 16, // a warp runs this long before the others are looked at again
-    REMEMBERED = 2048,
     MOST_GROUPS = 16,
-    BRANCH_STAGES = 5, // a branch takes about as long as this many dependent additions
+    JUMP_CYCLES = 10, // to fetch the instructions at a jump's target
+    READ_CYCLES = 10, // until a slow instruction has read its registers
 };
 
-// Real code never issues on every cycle. ptxas adds moves, and operands clash in the register file.
+// Real code never issues on every cycle: operands clash in the register file, and code is fetched.
 static const double ISSUE_OVERHEAD = 1.12;
 
 typedef struct Slot Slot;
@@ -32,7 +32,8 @@ typedef struct {
     double groups[MOST_GROUPS];
     uint32_t group_count;
     bool is_at_barrier;
-    double done[REMEMBERED]; // when each of its recent Ops' results is ready
+    double free[NO_SCOREBOARD + 1];     // when each scoreboard is,
+    const Op *users[NO_SCOREBOARD + 1]; // and the Op that keeps it busy until then
 } Runner;
 
 // The place of one resident block.
@@ -49,7 +50,7 @@ typedef struct {
     Runner **heap; // of the warps that can run, soonest first
     int heap_count;
     uint32_t warp_count, started;
-    double barrier_cycles, ended;
+    double arrival_cycles, ended;
     double *step_times, plain_time, weighted_time;
 } State;
 
@@ -102,7 +103,7 @@ static void release_if_complete(State *state, Slot *slot) {
         if (!warp->is_at_barrier)
             continue;
         warp->is_at_barrier = false;
-        warp->now = slot->latest + state->barrier_cycles;
+        warp->now = slot->latest + state->sm.workload->card->barrier_32_cycles;
         push(state, warp);
     }
     slot->waiting = 0;
@@ -130,21 +131,30 @@ static void charge(State *state, Runner *warp, const Op *op, double weight) {
     state->weighted_time += time * weight;
 }
 
-static Price price_of(const Workload *work, const Op *op) {
-    Price price = work->code->steps[op->step].price;
+// What one warp's instruction costs, in cycles.
+typedef struct {
+    Unit unit;
+    double slots; // of its scheduler, which issues one instruction a cycle
+    double stall, busy, latency;
+} Price;
+
+static Price price_of(const Workload *work, const Op *op, const Instruction *it) {
+    Price price = {it->unit, 1 + op->jumps, it->stall, it->busy, it->latency};
+    // An access whose predicate is false in every lane still takes its turn at the L1.
+    if (op->kind == STEP_FREE && it->kind != STEP_BARRIER && !it->step->is_matrix)
+        price.unit = UNIT_L1, price.busy = 1;
     if (op->kind != STEP_COMPUTE)
-        return (Price){.slots = op->kind == STEP_BRANCH ? price.slots : 1};
+        return price;
     if (op->steps > 0) // a match goes round once for each different value
         price.busy *= op->steps;
     if (work->change == CHANGE_NOTHING || !change_alters(work, work->change, op, NULL))
         return price;
-    if (work->change == CHANGE_NO_DIVERGENCE) {
-        float share = (float)op->lanes / PTX_LANES;
-        return (Price){price.unit, price.slots * share, price.busy * share, price.latency * share,
-                       0};
-    }
-    float slots = step_is(&work->code->steps[op->step], "cvt") ? 0 : 1;
-    return (Price){UNIT_FP32, slots, slots, slots * (float)work->card->fma_cycles, 0};
+    // A float does the work of a double, and needs no conversion. A product replaces a division.
+    double share = work->change == CHANGE_NO_DIVERGENCE ? (double)op->lanes / PTX_LANES : 0;
+    if (work->change == CHANGE_FLOATS && it->unit == UNIT_FP64)
+        return (Price){UNIT_FP32, 1, fmin(it->stall, work->card->fma_cycles), 1, 0};
+    return (Price){price.unit, share, price.stall * share, price.busy * share,
+                   price.latency * share};
 }
 
 static bool is_dropped(const Workload *work, const Op *op, uint32_t index) {
@@ -153,26 +163,33 @@ static bool is_dropped(const Workload *work, const Op *op, uint32_t index) {
     return drops && change_alters(work, work->change, op, NULL);
 }
 
-// Returns when its result is ready. Queues see it arrive at `turn`, when the warp's turn began.
-static double access_memory(State *state, Runner *warp, const Op *op, double turn, double start) {
+static void occupy(Runner *warp, int scoreboard, const Op *op, double until) {
+    if (until > warp->free[scoreboard]) {
+        warp->free[scoreboard] = until;
+        warp->users[scoreboard] = op;
+    }
+}
+
+// Queues see it arrive at `turn`, when the warp's turn began.
+static Served access_memory(State *state, Runner *warp, const Op *op, double turn, double start) {
     Served served = memory_serve(&state->sm, op, warp->trace->touches + op->first_touch,
                                  warp->slot->copy, turn);
-    double done = served.done + (start - turn < TURN_CYCLES ? start - turn : TURN_CYCLES);
+    served.done += start - turn < TURN_CYCLES ? start - turn : TURN_CYCLES;
     warp->now = fmax(warp->now, served.accepted);
-    bool has_result = state->sm.workload->code->steps[op->step].output_count > 0;
+    bool has_result =
+        op->kind == STEP_LOAD ||
+        (op->kind == STEP_ATOMIC && state->sm.workload->code->steps[op->step].output_count > 0);
     double *last = op->kind == STEP_COPY ? &warp->copied
                    : has_result          ? &warp->loaded
                                          : &warp->stored;
-    *last = fmax(*last, done);
-    return done;
+    *last = fmax(*last, served.done);
+    return served;
 }
 
 static void control(State *state, Runner *warp, const Op *op) {
     const Workload *work = state->sm.workload;
     const Card *card = work->card;
-    if (op->kind == STEP_BRANCH)
-        warp->now += BRANCH_STAGES * card->fma_cycles;
-    else if (op->kind == STEP_FENCE && work->code->steps[op->step].at->scope != PTX_SCOPE_BLOCK)
+    if (op->kind == STEP_FENCE && work->code->steps[op->step].at->scope != PTX_SCOPE_BLOCK)
         warp->now = fmax(warp->now, warp->stored) + card->fence_cycles;
     else if (op->kind == STEP_COMMIT)
         warp->groups[warp->group_count++ % MOST_GROUPS] = warp->copied;
@@ -184,10 +201,9 @@ static void control(State *state, Runner *warp, const Op *op) {
 }
 
 // Returns when it is issued.
-static double issue(State *state, Runner *warp, uint32_t index, double turn) {
+static double issue(State *state, Runner *warp, const Op *op, const Instruction *it, double turn) {
     const Workload *work = state->sm.workload;
-    const Op *op = &warp->trace->ops[index];
-    Price price = price_of(work, op);
+    Price price = price_of(work, op, it);
     double start = warp->now;
     if (work->change != CHANGE_NO_QUEUES) {
         Queue(*queues)[SCHEDULERS] = state->sm.queues;
@@ -197,25 +213,26 @@ static double issue(State *state, Runner *warp, uint32_t index, double turn) {
         if (price.busy > 0)
             start = fmax(start, queue_up(unit, turn, price.busy, op->weight));
     }
-    warp->now = start + price.slots;
-    double *done = &warp->done[index % REMEMBERED];
-    *done = start + price.latency;
+    warp->now = start + price.stall + (op->jumps ? JUMP_CYCLES : 0);
+    Served served = {.read = start, .done = start + price.latency};
     if (op->kind >= STEP_LOAD && op->kind <= STEP_COPY)
-        *done = fmax(start, access_memory(state, warp, op, turn, start));
+        served = access_memory(state, warp, op, turn, start);
     else if (op->kind != STEP_COMPUTE)
         control(state, warp, op);
+    occupy(warp, it->sets, op, served.done);
+    occupy(warp, it->holds, op, fmax(start, served.read) + READ_CYCLES);
     charge(state, warp, op, op->weight);
     return start;
 }
 
 // Time that is spent waiting for an input is charged to the Op that makes it.
-static void wait_for_inputs(State *state, Runner *warp, uint32_t index) {
-    const Op *op = &warp->trace->ops[index], *slowest = NULL;
-    for (int i = 0; i < MOST_NEEDS && op->needs[i]; i++) {
-        double ready = warp->done[(index - op->needs[i]) % REMEMBERED];
-        if (ready > warp->now) {
-            warp->now = ready;
-            slowest = op - op->needs[i];
+static void wait_for_inputs(State *state, Runner *warp, const Op *op, const Instruction *it) {
+    const Op *slowest = NULL;
+    for (unsigned waits = it->waits; waits; waits &= waits - 1) {
+        int scoreboard = __builtin_ctz(waits);
+        if (warp->free[scoreboard] > warp->now) {
+            warp->now = warp->free[scoreboard];
+            slowest = warp->users[scoreboard];
         }
     }
     if (slowest)
@@ -228,8 +245,8 @@ static bool arrives(State *state, Runner *warp, const Op *op) {
     if (op->kind != STEP_BARRIER || at->operand_count > 1 + 2 * at->result_count)
         return false;
     warp->is_at_barrier = true;
-    warp->slot->waiting++;
-    warp->slot->latest = fmax(warp->slot->latest, warp->now);
+    double queued = warp->slot->latest + (warp->slot->waiting++ ? state->arrival_cycles : 0);
+    warp->slot->latest = fmax(queued, warp->now);
     release_if_complete(state, warp->slot);
     return true;
 }
@@ -238,23 +255,22 @@ static void take_turn(State *state, Runner *warp) {
     const WarpTrace *trace = warp->trace;
     double turn = warp->now, ends = turn + TURN_CYCLES;
     if (warp->next > 0 && warp->counted < turn) {
-        const Op *barrier = &trace->ops[trace->order[warp->next - 1]];
+        const Op *barrier = &trace->ops[warp->next - 1];
         charge(state, warp, barrier, barrier->weight);
     }
     for (bool is_first = true; warp->next < trace->count; is_first = false) {
-        uint32_t index = trace->order[warp->next];
+        uint32_t index = warp->next;
         const Op *op = &trace->ops[index];
-        wait_for_inputs(state, warp, index);
+        const Instruction *it = &state->sm.workload->code->instructions[op->instruction];
+        wait_for_inputs(state, warp, op, it);
         if (warp->now > ends) {
             push(state, warp);
             return;
         }
         warp->next++;
-        if (is_dropped(state->sm.workload, op, index)) {
-            warp->done[index % REMEMBERED] = warp->now;
+        if (is_dropped(state->sm.workload, op, index))
             continue;
-        }
-        double start = issue(state, warp, index, turn);
+        double start = issue(state, warp, op, it, turn);
         ends = is_first ? start + TURN_CYCLES : ends;
         if (arrives(state, warp, op))
             return;
@@ -264,12 +280,15 @@ static void take_turn(State *state, Runner *warp) {
 
 // ---- The whole replay ----
 
-static double barrier_cycles(const Card *card, uint32_t warps) {
-    return between(warps, (double[]){1, 4, 8, 16, 32},
-                   (double[]){card->barrier_32_cycles, card->barrier_128_cycles,
-                              card->barrier_256_cycles, card->barrier_512_cycles,
-                              card->barrier_1024_cycles},
-                   5);
+// A barrier counts its warps one at a time. So it is slower for a large block, but only if they all
+// arrive at once, as they do in the card's benchmark.
+static double arrival_cycles(const Card *card, uint32_t warps) {
+    double together = between(warps, (double[]){1, 4, 8, 16, 32},
+                              (double[]){card->barrier_32_cycles, card->barrier_128_cycles,
+                                         card->barrier_256_cycles, card->barrier_512_cycles,
+                                         card->barrier_1024_cycles},
+                              5);
+    return (together - card->barrier_32_cycles) / fmax(1, warps - 1);
 }
 
 static void run(State *state) {
@@ -317,7 +336,7 @@ Replay replay(const Workload *work) {
     State state = {.waves = waves_plan(work),
                    .warp_count = work->sample->blocks[0].warp_count,
                    .step_times = allocate(work->code->step_count, sizeof(double))};
-    state.barrier_cycles = barrier_cycles(card, state.warp_count);
+    state.arrival_cycles = arrival_cycles(card, state.warp_count);
     double share = state.waves.on_sm / work->blocks;
     state.sm = (Sm){work, .share = share, .l1 = cache_new(work->l1_bytes),
                     .l2 = cache_new(card->l2_unshared_bytes * fmin(share, 0.1))};

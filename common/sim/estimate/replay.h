@@ -72,6 +72,7 @@ static inline double queue_up(Queue *queue, double now, double cycles, double we
 typedef struct {
     double accepted; // when the warp may go on
     double done;     // when a result is ready
+    double read;     // when its registers have been read
 } Served;
 
 // `copy` tells apart the blocks that are replayed from one trace.

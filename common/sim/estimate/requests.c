@@ -99,7 +99,8 @@ void request_describe(const PtxAccess *access, const Step *step, WarpTrace *warp
     if (access->kind == PTX_ATOMIC_WRITE || access->kind >= PTX_COPY_LAND)
         return;
     uint32_t offsets[PTX_LANES], lines[PTX_LANES], lanes = access->event.lanes;
-    uint32_t size = step->is_wide || access->size > WIDEST_ACCESS ? WIDEST_ACCESS : access->size;
+    uint32_t size = step->joined_size ? step->joined_size : access->size;
+    size = size > WIDEST_ACCESS ? WIDEST_ACCESS : size;
     ALL_32(lane) {
         offsets[lane] = (uint32_t)access->addresses[lane] & ~(size - 1);
         lines[lane] = (uint32_t)((access->addresses[lane] & ~ARENA_BIT) / LINE_BYTES);

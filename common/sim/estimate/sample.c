@@ -11,7 +11,7 @@
 enum { LEADING = 2, FEWEST_SPREAD = 3, CHEAP_SPREAD = 16 };
 
 // One SM's resident warps share this many instructions, in each of a loop's windows (laps.h).
-static const double WINDOW_FOR_AN_SM = 160e3, SHORTEST_WINDOW = 1500, LONGEST_WINDOW = 8000;
+static const double WINDOW_FOR_AN_SM = 160e3, SHORTEST_WINDOW = 1500, LONGEST_WINDOW = 40e3;
 
 static const double CHEAP = 200e3; // instructions that are not worth saving
 static const double ALIKE = 1.03;

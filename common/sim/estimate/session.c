@@ -178,10 +178,13 @@ static Effort effort_for(const LaunchEstimate *estimate) {
                     (uint32_t)on_sm * launch.block_ids / WARP_SIZE, session.plan.faults_only};
 }
 
-static void judge(const Sample *sample, LaunchEstimate *estimate) {
+static void judge(const Code *code, const Sample *sample, LaunchEstimate *estimate) {
     const char *why =
         sample->doubt ? sample->doubt : "runs for too long in a loop whose end cannot be foreseen";
-    estimate->trust = sample->count == 0 ? TRUST_NONE : sample->doubt ? TRUST_ROUGH : TRUST_GOOD;
+    if (code->instruction_count == 0)
+        why = "has no machine code in this build";
+    bool is_timed = sample->count > 0 && code->instruction_count > 0;
+    estimate->trust = !is_timed ? TRUST_NONE : sample->doubt ? TRUST_ROUGH : TRUST_GOOD;
     ledger_doubt(&session.ledger, estimate->trust, "The kernel %s, launched at %s, %s.",
                  estimate->kernel, place(launch.place).text, why);
     if (sample->doubt)
@@ -197,7 +200,7 @@ static const Precedent *time_launch(void) {
     launch_describe(this_kernel, &session.card, estimate);
     Code *code = code_of(this_kernel, &session.card);
     sample_launch(code, effort_for(estimate), &sample);
-    judge(&sample, estimate);
+    judge(code, &sample, estimate);
     double wave = fmin((double)launch.block_count, estimate->blocks_per_sm * session.card.sm_count);
     AUTO(footprint_free) Footprint footprint = footprint_of(code, &sample, &session.card, wave);
     note_gaps(&sample, &footprint);

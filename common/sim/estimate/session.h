@@ -1,7 +1,7 @@
 // The time model, which handouts/guides/estimates.md explains. While a session is open it takes the
 // engine's place, and hears of every call of the runtime. A launch goes through these steps:
 //
-//     code.h         the kernel's PTX is turned into the instructions that ptxas would make
+//     code.h         the kernel's PTX is matched with the machine code that ptxas made of it
 //     sample.h       a few blocks run, at the launch's full size, and leave traces
 //     arrays.h       the traces show how much memory the whole grid uses
 //     replay.h       they are replayed on one SM, with the card's rates and latencies

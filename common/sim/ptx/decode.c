@@ -166,8 +166,7 @@ static PtxInstruction *add_instruction(PtxParser *parser) {
     PtxInstruction *at = &function->instructions[function->instruction_count++];
     at->id = parser->module->instruction_count++;
     at->place = parser->place;
-    at->forbids_unrolling = parser->forbids_unrolling;
-    parser->forbids_unrolling = false;
+    at->ptx_line = lex_line(&parser->lexer);
     return at;
 }
 

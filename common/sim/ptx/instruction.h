@@ -79,12 +79,12 @@ struct PtxInstruction {
     uint16_t m, n, k;              // .m16n8k16
     bool by_columns[2];            // .row or .col, in the order written
     bool is_unsupported, mask_is_activemask;
-    bool forbids_unrolling; // it comes just after .pragma "nounroll"
     uint64_t words[2];
     PtxCompute *compute;
     PtxInstruction **targets; // of a branch
     uint32_t target_count;
     uint32_t id;        // unique in its module
+    uint32_t ptx_line;  // in the module's text
     uint32_t host_note; // starts as 0, and is the host's to use
     const PtxCallSite *call;
     const char *name;      // "ld.global.v4.f32"

@@ -9,16 +9,19 @@
 
 enum { MAX_NESTING = 32 };
 
+uint32_t lex_line(PtxLexer *lexer) {
+    for (; lexer->start + lexer->counted < lexer->token.chars; lexer->counted++)
+        lexer->breaks += lexer->start[lexer->counted] == '\n';
+    return lexer->breaks + 1;
+}
+
 void lex_fail(PtxLexer *lexer, const char *format, ...) {
     char message[200];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    size_t line = 1;
-    for (const char *at = lexer->start; at < lexer->token.chars; at++)
-        line += *at == '\n';
-    text_add(lexer->why, "line %zu of the PTX: ", line);
+    text_add(lexer->why, "line %u of the PTX: ", lex_line(lexer));
     text_add_inert(lexer->why, message, strlen(message));
     longjmp(*lexer->give_up, 1);
 }

@@ -30,7 +30,12 @@ typedef struct {
     PtxToken token;           // the next one
     Text *why;
     jmp_buf *give_up;
+    size_t counted;  // the characters that lex_line has passed,
+    uint32_t breaks; // and the newlines among them
 } PtxLexer;
+
+// The line of the next token, from 1.
+uint32_t lex_line(PtxLexer *lexer);
 
 // Writes "line 12 of the PTX: ..." to `why`, and jumps to `give_up`.
 PRINTF_LIKE(2) __attribute__((noreturn)) void lex_fail(PtxLexer *lexer, const char *format, ...);

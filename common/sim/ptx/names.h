@@ -57,7 +57,6 @@ typedef struct {
     // Of the function being read:
     PtxFunction *function;
     const PtxPlace *place;
-    bool forbids_unrolling; // for the next instruction
     PtxJump *jumps;
     uint32_t call_bytes, next_predicate;
 } PtxParser;

@@ -106,8 +106,6 @@ static void read_statement(PtxParser *parser) {
     } else if (lex_accept(lexer, ".loc")) {
         read_location(parser);
     } else if (lex_accept(lexer, ".pragma") || lex_is(lexer->token, ";")) {
-        parser->forbids_unrolling |=
-            memmem(lexer->token.chars, lexer->token.length, "nounroll", strlen("nounroll")) != NULL;
         lex_skip_past(lexer, ";");
     } else if (is_at_label(lexer)) {
         PtxToken name = lex_take(lexer);
