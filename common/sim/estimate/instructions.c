@@ -14,7 +14,8 @@ typedef enum {
     HADD2 = 0x030, HFMA2, HMUL2, HFMA2_MMA = 0x035, VIADD, IMMA, MOVM = 0x03a, LDSM, HMMA,
     DMMA = 0x03f, STSM = 0x044,
     FIRST_UNIFORM = 0x080, // up to the next: they run once for the whole warp
-    FLO = 0x100, LAST_CONVERSION = 0x113, NOP = 0x118, S2R, DEPBAR, BAR = 0x11d,
+    FLO = 0x100, F2F = 0x104, MUFU = 0x108, POPC, LAST_CONVERSION = 0x113,
+    NOP = 0x118, S2R, DEPBAR, BAR = 0x11d,
     FIRST_CONTROL = 0x140, CALL_ABS = 0x143, CALL, BRA = 0x147, BRX = 0x149, EXIT = 0x14d,
     RET = 0x150, FIRST_TEXTURE = 0x160,
     LD = 0x180, LDG, LDC, LDL, LDS, ST, STG, STL, STS, SHFL, ATOM, ATOM_CAS, ATOMS, ATOMS_CAS, RED,
@@ -111,7 +112,9 @@ static void decode_price(Instruction *it, Opcode opcode, const Card *card) {
         set_price(it, UNIT_L1, card->shuffle_per_cycle, card->shuffle_cycles);
     else if (opcode >= FIRST_TEXTURE && opcode < LD) // taken to hit the L1, four lanes a cycle
         set_price(it, UNIT_L1, 4, card->l2_cycles / 2);
-    else if (opcode >= FLO && opcode <= LAST_CONVERSION)
+    else if (opcode >= F2F && opcode <= LAST_CONVERSION && opcode != MUFU && opcode != POPC)
+        set_price(it, UNIT_SPECIAL, card->convert_per_cycle, card->sfu_cycles);
+    else if (opcode >= FLO && opcode <= POPC)
         set_price(it, UNIT_SPECIAL, card->sfu_per_cycle, card->sfu_cycles);
     else if (opcode < FIRST_UNIFORM && it->kind == STEP_COMPUTE)
         set_price(it, UNIT_INTEGER, card->integer_per_cycle, card->fma_cycles);

@@ -77,6 +77,8 @@ static void load_line(Sm *sm, const Array *array, uint64_t key, unsigned sectors
 static void write_l2(Sm *sm, const Array *array, uint64_t key, unsigned sectors, double stored,
                      Needs *needs) {
     const Card *card = sm->workload->card;
+    // A large L2 has two halves, and a written line takes room in both.
+    cache_find(&sm->l2, ~key);
     CacheLine *line = cache_find(&sm->l2, key);
     double opened = array->fills_sectors ? bytes_in(sectors & ~line->sectors) : 0;
     // The rest of a sector that is written in part has to come from DRAM.
@@ -100,6 +102,7 @@ static void store_line(Sm *sm, const Array *array, uint64_t key, unsigned sector
     double bytes = bytes_in(sectors), missing = fmax(0, 1 - stored / bytes);
     if (missing == 0)
         cache_find(&sm->l1, key)->sectors |= sectors;
+    needs->l1++; // to pack the line for the link
     needs->to_l2 += fmax(bytes, 2 * SECTOR_BYTES);
     double gbps =
         card->l2_write_gbps - (card->l2_write_gbps - card->l2_scattered_write_gbps) * missing / 2;

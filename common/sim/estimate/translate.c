@@ -58,7 +58,7 @@ static Op op_for(Walk *walk, const Instruction *it, const Op *cause) {
 
 static void run_stretch(Walk *walk, Stretch *stretch, const Op *cause) {
     WarpTrace *warp = walk->warp;
-    if (walk->at && stretch != walk->at + 1)
+    if (warp->count > 0 && stretch != walk->at + 1)
         warp->ops[warp->count - 1].jumps = true;
     walk->at = stretch;
     for (const Landmark *mark = stretch->landmarks; mark; mark = mark->next_in_stretch)
