@@ -62,11 +62,10 @@ static bool hold_for_other_warps(PtxWarp *warp) {
 }
 
 // Changes one lane's bytes in `memory`, element by element if they are a vector.
-static void update(const PtxWarp *warp, const PtxInstruction *at, uint32_t lane, uint8_t *memory,
-                   bool is_global) {
+INLINE void update(const PtxWarp *warp, const PtxInstruction *at, uint32_t lane, uint8_t *memory,
+                   size_t size, size_t count, bool is_global) {
     const PtxOperand *values = inputs_of(at) + 1;
-    size_t size = bits_of(at->types[0]) / 8;
-    for (size_t i = 0; i < at->detail; i++) {
+    for (size_t i = 0; i < count; i++) {
         uint64_t old = 0, swap = HAS(at, cas) ? read_lane(warp, &values[1], lane) : 0;
         memcpy(&old, memory + i * size, size);
         uint64_t result = apply(at, as_type(old, at->types[0]), read_lane(warp, &values[i], lane),
@@ -75,12 +74,12 @@ static void update(const PtxWarp *warp, const PtxInstruction *at, uint32_t lane,
     }
 }
 
-static void run_atomic(PtxWarp *warp, const PtxInstruction *at, uint32_t lanes) {
-    if (hold_for_other_warps(warp))
-        return;
+// Each lane has `count` elements of `element` bytes.
+INLINE void run_sized(PtxWarp *warp, const PtxInstruction *at, uint32_t lanes, size_t element,
+                      size_t count) {
     uint64_t addresses[PTX_LANES], where[PTX_LANES];
     uint8_t before[PTX_LANES][MAX_ACCESS_BYTES], after[PTX_LANES * MAX_ACCESS_BYTES];
-    size_t element = bits_of(at->types[0]) / 8, size = element * at->detail;
+    size_t size = element * count;
     PtxAccess access = access_of(warp, at, lanes, PTX_ATOMIC_READ, size);
     access.addresses = addresses;
     access.is_exchange = HAS(at, exch);
@@ -92,7 +91,7 @@ static void run_atomic(PtxWarp *warp, const PtxInstruction *at, uint32_t lanes) 
         uint8_t *memory = (uint8_t *)pointer_from(where[lane]);
         PtxSpace space = at->space ? at->space : space_of(addresses[lane]);
         memcpy(before[lane], memory, size);
-        update(warp, at, lane, memory, space == PTX_GLOBAL);
+        update(warp, at, lane, memory, element, count, space == PTX_GLOBAL);
         memcpy(after + lane * size, memory, size);
         changed |= (uint32_t)(memcmp(before[lane], memory, size) != 0) << lane;
     }
@@ -118,6 +117,17 @@ static void run_atomic(PtxWarp *warp, const PtxInstruction *at, uint32_t lanes) 
     }
     if (!changed && at->result_count)
         ptx_poll(warp, at, addresses[lowest_lane(lanes)]);
+}
+
+// Nearly all atomics are of one word. With that size as a constant, no memcpy is a call.
+static void run_atomic(PtxWarp *warp, const PtxInstruction *at, uint32_t lanes) {
+    size_t element = bits_of(at->types[0]) / 8;
+    if (hold_for_other_warps(warp))
+        return;
+    if (element == sizeof(uint32_t) && at->detail == 1)
+        run_sized(warp, at, lanes, sizeof(uint32_t), 1);
+    else
+        run_sized(warp, at, lanes, element, at->detail);
 }
 
 // `detail` is the length of the vector.
