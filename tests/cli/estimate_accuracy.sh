@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Holds the time model to times that were recorded on an H200: its error, the order of the handouts'
-# steps, and its advice. It takes one case of each step, and every kernel that was kept aside.
-# tests/benchmarks/accuracy.sh takes all the rows.
+# Holds the time model to times that were recorded on GPUs: its error, the order of the handouts'
+# steps, and its advice. It takes one case of each step on an H200, and every fifth case of the
+# kernels that were kept aside on an H100. tests/benchmarks/accuracy.sh takes all the rows.
 # long
 . tests/cli/lib.sh
 bash common/make/find_nvcc.sh >/dev/null || skip 'estimates need nvcc'
@@ -16,7 +16,7 @@ stage5/malloc_between_layers BATCH=10000 allocation'
 bash tests/speeds/recorded.sh $gpu build/speeds >"$TMP/all.tsv"
 awk -F '\t' '
     NR == FNR { is_step[$1, $4, $5] = 1; if ($6) cases[$1, $6] = $6; next }
-    { kernel = $5; sub(/.*\//, "", kernel); is_wanted = $6 == "held_out" }
+    { kernel = $5; sub(/.*\//, "", kernel); is_wanted = 0 }
     ($2, kernel, $3) in is_step {
         for (key in cases) is_wanted += key == $2 SUBSEP cases[key] && index($4 " ", cases[key] " ")
     }
@@ -37,11 +37,14 @@ done <<<"$wastes"
 equal "$(awk -F '\t' '$2 == 6 { ms[$5] = $8 }
     END { print (ms["stage6/step2_per_pixel"] > 15 * ms["reference"]) }' "$estimated")" 1
 
-# Stages 0 to 6 together, and then the second assignment.
+# Stages 0 to 6 together, the second assignment, and the kernels that were kept aside.
 awk -F '\t' -v OFS='\t' '$6 == "reference" { $6 = "open" } 1' "$estimated" >"$rows"
+gpu=NVIDIA-H100-80GB-HBM3
+bash tests/speeds/recorded.sh $gpu build/speeds | awk -F '\t' '$6 == "held_out" && seen++ % 5 == 0' |
+    bash tests/speeds/estimate.sh $gpu >>"$rows" 2>"$OUTPUT" || fail 'the estimates failed'
 succeeds build/release/bin/accuracy <"$rows"
 equal "$(awk 'NR > 1 && ($1 == "second" ? $3 > 15 : $3 > 10 || $4 > 25 || $5 >= 2)' "$OUTPUT")" ''
-says open second
+says open second held_out
 
 # A students' copy has only the stored figures of the reference, so they must be this model's.
 for card in reference/cards/*.txt; do
