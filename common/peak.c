@@ -1,6 +1,8 @@
 // The driver gives only the FP32 peak. The others follow from it, by the ratios in this table.
 #include "common/peak.h"
 
+#include <math.h>
+
 // Multiply-adds that one SM does in one clock cycle. The plain rates are in the table of arithmetic
 // throughput in NVIDIA's CUDA guides. The tensor cores' are in each architecture's white paper.
 // A card without tensor cores for TF32 has its FP32 rate there.
@@ -25,4 +27,17 @@ double peak_gflops(const Device *device, WorkPrecision precision) {
             return device->peak_gflops * rates[precision] / rates[PRECISION_FP32];
     }
     return precision == PRECISION_FP32 ? device->peak_gflops : 0;
+}
+
+double peak_roof_gflops(const Device *device, WorkPrecision precision) {
+    double known = peak_gflops(device, precision), ratio = 0;
+    for (size_t i = 0; i < COUNT_OF(ARCHITECTURES); i++)
+        ratio =
+            fmax(ratio, ARCHITECTURES[i].rates[precision] / ARCHITECTURES[i].rates[PRECISION_FP32]);
+    return known > 0 ? known : device->peak_gflops * ratio;
+}
+
+const char *peak_name(WorkPrecision precision) {
+    static const char *const NAMES[] = {"FP32", "FP64", "TF32", "FP16"};
+    return NAMES[precision];
 }

@@ -3,7 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "common/peak.h"
 #include "common/settings.h"
+#include "grader/output/roofline.h"
 #include "grader/output/score_table.h"
 #include "grader/run/grading.h"
 #include "grader/score/results_file.h"
@@ -14,7 +16,8 @@ enum { CASE, REFERENCE_MS, EXPERT_MS, VENDOR_MS, FLOOR_MS, RATE, SPEED_UP, OF_VE
 // Not the grader's floor, which nothing may beat, but one that a perfect kernel would meet: the
 // least bytes at the measured copy rate, or the least arithmetic at the card's peak.
 static double attainable_ms(const Result *row, const Device *device) {
-    return fmax(row->bytes / device->copy_gbps, row->flops / device->peak_gflops) / 1e6;
+    double gflops = peak_roof_gflops(device, roof_precision_of(row));
+    return fmax(row->bytes / device->copy_gbps, row->flops / gflops) / 1e6;
 }
 
 static void add_row(Table *table, const Result *row, const Part *part, const Device *device) {
@@ -75,7 +78,7 @@ int main(int argc, char **argv) {
     if (!grading.backend.works)
         die("make bench needs a GPU. %s", grading.backend.note);
     const Device *device = &grading.backend.device;
-    printf("%s on the %s (%s): copies at %.0f GB/s, computes at up to %.0f GFLOP/s.\n",
+    printf("%s on the %s (%s): copies at %.0f GB/s, computes at up to %.0f GFLOP/s in FP32.\n",
            grading.solution, device->name, grading.backend.compiler, device->copy_gbps,
            device->peak_gflops);
     grading_build(&grading);

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/peak.h"
+
 Analysis analysis_blank(const Stage *stage, const Part *part, const Source *source) {
     return (Analysis){.stage = stage,
                       .part = part,
@@ -53,7 +55,7 @@ double counted_bytes(const Counted *counted) {
 }
 
 Roof timed_roof(const Timed *timed) {
-    return (Roof){timed->device.copy_gbps, timed->device.peak_gflops};
+    return (Roof){timed->device.copy_gbps, peak_roof_gflops(&timed->device, timed->work.precision)};
 }
 
 double timed_roof_share(const Timed *timed) {

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/peak.h"
 #include "grader/output/time_tables.h"
 
 // Transactions as a multiple of the ideal. A warp that starts in mid-sector has 1.25.
@@ -197,10 +198,10 @@ Facts facts_of_times(const Timed *timed) {
              phrase("%s GB/s", phrase_number(timed->work.bytes / ms / 1e6).text),
              phrase("this card copies at %s", phrase_number(timed->device.copy_gbps).text));
     if (timed->work.flops > 0)
-        add_fact(
-            &facts, "Arithmetic",
-            phrase("%s GFLOP/s", phrase_number(timed->work.flops / ms / 1e6).text),
-            phrase("this card's FP32 peak is %s", phrase_number(timed->device.peak_gflops).text));
+        add_fact(&facts, "Arithmetic",
+                 phrase("%s GFLOP/s", phrase_number(timed->work.flops / ms / 1e6).text),
+                 phrase("this card's %s peak is %s", peak_name(timed->work.precision),
+                        phrase_number(timed_roof(timed).gflops).text));
     add_fact(&facts, "Roofline",
              phrase("%s%% of the roof", phrase_number(100 * timed_roof_share(timed)).text),
              phrase("at best, %s would be the limit",

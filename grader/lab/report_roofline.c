@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/files.h"
+#include "common/peak.h"
 #include "grader/output/estimate_table.h"
 #include "grader/output/page.h"
 #include "grader/output/roofline.h"
@@ -96,6 +97,10 @@ static void add_row(Table *table, const Result *row, const Run *card) {
         table_set(table, 4, INK_PLAIN, "%.*f", row->flops < row->bytes ? 2 : 0,
                   row->flops / row->bytes);
     }
+    if (roof_precision_of(row) != PRECISION_FP32) {
+        table_set(table, 5, INK_PLAIN, "%s: see make explain", peak_name(roof_precision_of(row)));
+        return;
+    }
     table_set(table, 5, INK_PLAIN, "%s", roof_limit(roof_of(card), row->bytes, row->flops));
     table_set(table, 6, INK_PLAIN, "%.1f%%", 100 * share_of_roof(row, card));
 }
@@ -130,7 +135,7 @@ void report_add_roofline(Text *page, const Notebook *notebook) {
                 !find_best(notebook, card, stage_at(i), part, &best))
                 continue;
             add_row(&table, &best, card);
-            if (best.flops > 0)
+            if (best.flops > 0 && roof_precision_of(&best) == PRECISION_FP32)
                 roofline_mark(&plot, part->name, best.bytes, best.flops, best.ms);
         }
     }
@@ -138,7 +143,7 @@ void report_add_roofline(Text *page, const Notebook *notebook) {
     AUTO_FREE char *caption = formatted(
         "The slope is the card's measured copy rate, %.0f GB/s, and the flat roof its FP32 peak, "
         "%.0f GFLOP/s. Each part%s%s stands at its best case. Bytes count each input and output "
-        "once; parts with no floating-point work are in the table only.",
+        "once; parts with no FP32 work are in the table only.",
         card->copy_gbps, card->peak_gflops, run_is_own(card) ? "" : " of the solution ",
         run_is_own(card) ? "" : card->solution);
     roofline_draw(&plot, roof_of(card), page, caption);

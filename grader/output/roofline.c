@@ -12,6 +12,15 @@ const char *roof_limit(Roof roof, double bytes, double flops) {
     return bytes / roof.gbps >= flops / roof.gflops ? "memory" : "arithmetic";
 }
 
+WorkPrecision roof_precision_of(const Result *row) {
+    const Stage *stage = stage_numbered(row->stage);
+    const Part *part = stage ? stage_part(stage, row->part) : NULL;
+    AUTO(text_free) Text why = {0};
+    Case c;
+    return part && case_parse(&c, stage->knobs, row->settings, &why) ? part->work(&c).precision
+                                                                     : PRECISION_FP32;
+}
+
 Plot roofline_open(const char *file_name, const char *device) {
     Plot plot = {.panels = {{"operations for each byte that must move", "GFLOP/s", true, true}}};
     SET_FIELD(plot.name, file_name);

@@ -2,9 +2,11 @@
 // the card does its arithmetic. The slower of these two limits is the kernel's roof.
 #pragma once
 
+#include "common/stage.h"
 #include "grader/output/plot.h"
+#include "grader/score/result.h"
 
-// A card's measured copy rate, and its FP32 peak.
+// A card's measured copy rate, and its peak rate of arithmetic.
 typedef struct {
     double gbps, gflops;
 } Roof;
@@ -19,3 +21,6 @@ const char *roof_limit(Roof roof, double bytes, double flops);
 Plot roofline_open(const char *file_name, const char *device);
 void roofline_mark(Plot *plot, const char *name, double bytes, double flops, double ms);
 void roofline_draw(Plot *plot, Roof roof, Text *page, const char *caption);
+
+// Which of the card's peaks is the roof of a row's case.
+WorkPrecision roof_precision_of(const Result *row);

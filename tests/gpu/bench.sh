@@ -15,6 +15,10 @@ for column in ms reference_ms vendor_ms; do
     cells "$results" $column | all_are_times $column
 done
 
+# A kernel on tensor cores is measured against their peak, so it does not pass its floor.
+succeeds make bench STAGES=11 PART=hgemm_tiled SIMULATE=0
+equal "$(awk '$1 == "hgemm_tiled" { print ($NF + 0 > 0 && $NF + 0 < 100) }' "$OUTPUT" | distinct)" 1
+
 rm -r reference/times reference/cards
 succeeds make calibrate STAGES=2 SIMULATE=0
 times=$(echo reference/times/*.tsv)

@@ -155,6 +155,21 @@ static void launches_of_one_kernel_are_one_row(void **state) {
     analysis_free(&analysis);
 }
 
+static void tensor_cores_have_a_roof_of_their_own(void **state) {
+    (void)state;
+    Work work = {.bytes = 1e8, .flops = 1e11, .precision = PRECISION_FP16};
+    Analysis analysis = timed_analysis("kernel\tk\tk()\t9999\t256\t32\t0\t0\t8\t1\n", work);
+    assert_near(timed_roof_share(&analysis.timed), 0.1); // a card that the kit does not know
+    analysis.timed.device.major = 9;
+    assert_near(timed_roof_share(&analysis.timed), 0.125);
+    AUTO(advice_free) AdviceList advice = advice_for(&analysis);
+    assert_null(strstr(text_of(advice.sentences), "little left to gain"));
+    analysis_free(&analysis);
+
+    Result row = {.stage = 11, .part = "hgemm_tiled", .settings = "N=4096 M=4096 K=4096"};
+    assert_int_equal(roof_precision_of(&row), stage_numbered(11) ? PRECISION_FP16 : PRECISION_FP32);
+}
+
 static void advice_follows_the_launch(void **state) {
     (void)state;
     static const struct {
@@ -200,6 +215,7 @@ int main(void) {
         cmocka_unit_test(a_damaged_profile_is_refused),
         cmocka_unit_test(numbers_read_well),
         cmocka_unit_test(launches_of_one_kernel_are_one_row),
+        cmocka_unit_test(tensor_cores_have_a_roof_of_their_own),
         cmocka_unit_test(advice_follows_the_launch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
