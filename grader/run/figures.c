@@ -22,18 +22,18 @@ double launch_block_threads(const LaunchEstimate *launch) {
 Figures figures_of(const Estimate *estimate) {
     Figures figures = {.ms = estimate->ms, .limit = estimate->limit};
     memcpy(figures.saved_ms, estimate->saved_ms, sizeof figures.saved_ms);
-    double slowest_ms = 0;
+    double kernels_ms = 0;
     for (uint32_t i = 0; i < estimate->launch_count; i++) {
         const LaunchEstimate *launch = &estimate->launches[i];
-        if (launch->ms > slowest_ms)
-            figures.threads = launch_blocks(launch) * launch_block_threads(launch);
-        slowest_ms = fmax(slowest_ms, launch->ms);
+        figures.threads += launch_blocks(launch) * launch_block_threads(launch) * launch->ms;
+        kernels_ms += launch->ms;
         figures.launches += launch->count;
         figures.dram_bytes += launch->dram_bytes;
         figures.instructions += launch->instructions;
         for (Limit limit = 0; limit < LIMIT_COPIES; limit++)
             figures.use_ms[limit] += launch->limit_ms[limit];
     }
+    figures.threads /= kernels_ms > 0 ? kernels_ms : 1;
     for (Limit limit = LIMIT_COPIES; limit < LIMIT_COUNT; limit++)
         figures.use_ms[limit] = estimate->limit_ms[limit];
     return figures;

@@ -13,7 +13,7 @@ typedef struct {
     bool is_measured; // `ms` is a GPU's recorded time, and nothing else is known
     Limit limit;
     double launches, dram_bytes, instructions;
-    double threads;             // of the slowest launch
+    double threads;             // in a launch, on average over the kernels' time
     double use_ms[LIMIT_COUNT]; // what each limit would take if it were the only cost
     double saved_ms[CHANGE_COUNT];
 } Figures;
