@@ -20,6 +20,11 @@ expert ASSIGNMENT=CUDA2 QUICK=1
 equal "$(cells "$results" stage | distinct | wc -w)" 6
 
 # Only large cases reach each shape of tile, and give a block several tiles.
+expert STAGE=7 N=20000003
+expert STAGE=8 PART=convolve SIZE=4100x3001 RADIUS=2
+expert STAGE=8 PART=convolve SIZE=4100x3001 RADIUS=5
+expert STAGE=10 N=20000003
+expert STAGE=12 PART=softmax M=301 N=20004
 expert STAGE=9 N=20000003 INPUT=skewed
 expert STAGE=11 PART=hgemm_mma M=1296 N=1168 K=528
 expert STAGE=11 PART=hgemm_mma M=4112 N=3088 K=1040

@@ -7,7 +7,7 @@
 
 namespace patches {
 
-constexpr int MOST_RADIUS = 3;
+constexpr int MOST_RADIUS = 2;
 constexpr int BLOCK_X = 64, BLOCK_Y = 2;
 
 // Taller patches read less of a halo, but their registers leave room for fewer warps.

@@ -73,7 +73,7 @@ __global__ void __launch_bounds__(WARP) slide(Images images, int rows) {
 // A block reads 2 * RADIUS rows more than it writes, so strips should be tall. They are cut just
 // short enough for one wave of blocks to fill the card.
 template <int RADIUS, int FLOATS> static void launch(Images images) {
-    constexpr int BLOCKS_PER_SM = 8, FEWEST_ROWS = 16;
+    constexpr int BLOCKS_PER_SM = 12, FEWEST_ROWS = 16;
     int strips = tile_count(images.width, STRIP);
     int cuts = max(sm_count() * BLOCKS_PER_SM / strips, 1);
     int rows = max(tile_count(images.height, cuts), FEWEST_ROWS);
