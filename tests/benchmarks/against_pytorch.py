@@ -81,11 +81,22 @@ def compare_saxpy(expert: ctypes.CDLL, n: int) -> None:
         scratch[0].copy_(x, non_blocking=True)
         scratch[1].copy_(y, non_blocking=True)
 
-    our_ms, copy_ms = milliseconds(ours), milliseconds(copy_inputs)
+    back = torch.cuda.Stream()
+
+    # All three copies, with nothing waiting for anything. It shows what the directions cost each other.
+    def copy_both_ways() -> None:
+        back.wait_stream(torch.cuda.current_stream())
+        with torch.cuda.stream(back):
+            out.copy_(scratch[2], non_blocking=True)
+        copy_inputs()
+        torch.cuda.current_stream().wait_stream(back)
+
+    both_ms, copy_ms, our_ms = map(milliseconds, (copy_both_ways, copy_inputs, ours))
     if not torch.equal(out, 2 * x + y):
         sys.exit("saxpy_streamed gave a wrong answer.")
     print(f"{f'saxpy_streamed {n}':29} {our_ms:.3f} ms"
-          f"   the inputs' copy {copy_ms:.3f} ms ({copy_ms / our_ms:.3f} x)")
+          f"   the inputs' copy {copy_ms:.3f} ms ({copy_ms / our_ms:.3f} x)"
+          f"   beside a copy back {both_ms:.3f} ms ({both_ms / our_ms:.3f} x)")
 
 
 def main() -> None:
