@@ -65,9 +65,31 @@ static uint64_t shuffled(const PtxWarp *warp, const PtxEvent *event, uint32_t la
 }
 
 // Lanes that have waited may each be at a different instruction, with different registers.
+// For each lane, the lanes of the group that offer its value. A radix sort does this for every key.
+WIDE_LOOPS static void find_matches(const PtxWarp *warp, uint32_t group,
+                                    uint32_t *restrict matches) {
+    uint32_t low[PTX_LANES], high[PTX_LANES];
+    ALL_32(lane) {
+        low[lane] = (uint32_t)warp->offers[lane].value;
+        high[lane] = (uint32_t)(warp->offers[lane].value >> 32);
+        matches[lane] = 0;
+    }
+    PTX_EACH_LANE(other, group) {
+        uint32_t bit = 1u << other, other_low = low[other], other_high = high[other];
+        ALL_32(lane) {
+            matches[lane] |=
+                -(uint32_t)((low[lane] == other_low) & (high[lane] == other_high)) & bit;
+        }
+    }
+}
+
 static void complete(PtxWarp *warp, const PtxEvent *event, bool have_waited) {
     const PtxInstruction *kind = event->instruction;
     uint64_t common = common_result(warp, kind, event->lanes);
+    bool matches_any = kind->detail == MATCH && HAS(kind, any);
+    uint32_t matches[PTX_LANES] = {0};
+    if (matches_any)
+        find_matches(warp, event->lanes, matches);
     PTX_EACH_LANE(lane, kind->detail == SYNC ? 0 : event->lanes) {
         const PtxInstruction *at = have_waited ? warp->places[lane] - 1 : kind;
         const PtxFrame *frame = have_waited ? warp->frames[lane] : warp->frame;
@@ -76,8 +98,8 @@ static void complete(PtxWarp *warp, const PtxEvent *event, bool have_waited) {
         if (kind->detail == SHUFFLE) {
             result = shuffled(warp, event, lane);
             flag = warp->offers[lane].source < OUT_OF_RANGE;
-        } else if (kind->detail == MATCH && HAS(kind, any)) {
-            result = lanes_offering(warp, event->lanes, warp->offers[lane].value);
+        } else if (matches_any) {
+            result = matches[lane];
         }
         write_lane(frame, &at->operands[0], lane, result);
         if (at->result_count > 1)
