@@ -33,7 +33,7 @@ Figures figures_of(const Estimate *estimate) {
         for (Limit limit = 0; limit < LIMIT_COPIES; limit++)
             figures.use_ms[limit] += launch->limit_ms[limit];
     }
-    figures.threads /= kernels_ms > 0 ? kernels_ms : 1;
+    figures.threads = kernels_ms > 0 ? round(figures.threads / kernels_ms) : 0;
     for (Limit limit = LIMIT_COPIES; limit < LIMIT_COUNT; limit++)
         figures.use_ms[limit] = estimate->limit_ms[limit];
     return figures;

@@ -16,7 +16,8 @@
 #include "grader/score/policy.h"
 #include "grader/score/results_file.h"
 
-#define MODEL_FILES "common/sim/estimate/*.[ch]"
+// The model, and the code that sums up its estimates.
+#define MODEL_FILES "{common/sim/estimate/*.[ch],grader/run/figures.c}"
 
 char *reference_estimates_path(const Card *card) {
     Device device = card_device(card);
@@ -35,7 +36,7 @@ static void hash_model(const Card *card, char *hash, size_t size) {
     AUTO(text_free) Text all = {0};
     card_format(card, &all);
     glob_t found = {0};
-    glob(MODEL_FILES, 0, NULL, &found);
+    glob(MODEL_FILES, GLOB_BRACE, NULL, &found);
     for (size_t i = 0; i < found.gl_pathc; i++)
         read_text_file(found.gl_pathv[i], &all);
     globfree(&found);
