@@ -4,6 +4,6 @@
 
 // In percent of the measured time.
 enum {
-    ESTIMATE_MEDIAN_ERROR = 14,
-    ESTIMATE_NINE_IN_TEN = 38, // nine estimates in ten are within this
+    ESTIMATE_MEDIAN_ERROR = 6,
+    ESTIMATE_NINE_IN_TEN = 23, // nine estimates in ten are within this
 };

@@ -56,11 +56,8 @@ static void list_registers(Code *code, Step *step, uint32_t *numbers) {
         Register *used = &code->registers[*next++];
         if (i < at->result_count) {
             used->writes++;
-            used->writer = step;
             step->output_count++;
         } else {
-            used->reads++;
-            used->reader = step;
             step->input_count++;
         }
     }

@@ -7,7 +7,7 @@
 #include "common/sim/ptx/warp.h"
 
 typedef enum {
-    STEP_FREE, // it seldom leaves a machine instruction
+    STEP_FREE, // a step that seldom becomes a machine instruction, or an Op that does nothing
     STEP_COMPUTE,
     STEP_LOAD,
     STEP_STORE,
@@ -62,8 +62,7 @@ typedef struct Step {
 } Step;
 
 typedef struct {
-    uint32_t writes, reads;
-    Step *writer, *reader; // the last in the text
+    uint32_t writes; // the steps that write it
     const PtxOperand *operand;
 } Register;
 

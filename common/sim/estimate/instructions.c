@@ -1,6 +1,5 @@
 // Decodes what instructions.h keeps of each instruction. NVIDIA does not publish the encoding.
-// These fields and opcodes are those that `nvdisasm -hex` shows, and are the same from sm_75 to
-// sm_120.
+// These fields and opcodes are what `nvdisasm -hex` shows for sm_75 to sm_120.
 #include "common/sim/estimate/instructions.h"
 
 #include <math.h>
@@ -15,8 +14,8 @@ typedef enum {
     DMMA = 0x03f, STSM = 0x044,
     FIRST_UNIFORM = 0x080, // up to the next: they run once for the whole warp
     FLO = 0x100, F2F = 0x104, MUFU = 0x108, POPC, LAST_CONVERSION = 0x113,
-    NOP = 0x118, S2R, DEPBAR, BAR = 0x11d,
-    FIRST_CONTROL = 0x140, CALL_ABS = 0x143, CALL, BRA = 0x147, BRX = 0x149, EXIT = 0x14d,
+    DEPBAR = 0x11a, BAR = 0x11d,
+    FIRST_CONTROL = 0x140, CALL = 0x144, BRA = 0x147, EXIT = 0x14d,
     RET = 0x150, FIRST_TEXTURE = 0x160,
     LD = 0x180, LDG, LDC, LDL, LDS, ST, STG, STL, STS, SHFL, ATOM, ATOM_CAS, ATOMS, ATOMS_CAS, RED,
     MEMBAR = 0x192, MATCH = 0x1a1, ATOM_FLOAT, ATOMG_FLOAT, RED_FLOAT = 0x1a6, ATOMG = 0x1a8,

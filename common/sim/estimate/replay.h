@@ -2,11 +2,12 @@
 //
 // Each resource is a queue that serves one request at a time. The SM has its own schedulers, units
 // and L1, and a fair share of the card's L2 and DRAM. A warp issues its instructions in order, and
-// waits for their inputs and at barriers. When a block ends, the next one takes its place.
+// waits for its scoreboards and at barriers. When a block ends, the next one takes its place.
 #pragma once
 
 #include "common/sim/estimate/arrays.h"
 #include "common/sim/estimate/cache.h"
+#include "common/sim/estimate/instructions.h"
 
 // The first are the Units, which each scheduler has for itself, except for the L1.
 typedef enum {
@@ -45,7 +46,19 @@ typedef struct {
 
 Replay replay(const Workload *workload);
 
-// ---- Between replay.c and memory_path.c ----
+// ---- Between replay.c, prices.c and memory_path.c ----
+
+// What one warp's instruction costs, in cycles.
+typedef struct {
+    Unit unit;
+    double slots; // of its scheduler, which issues one instruction a cycle
+    double stall, busy, latency;
+} Price;
+
+Price price_of(const Workload *work, const Op *op, const Instruction *it);
+
+// Whether the change that is being tried removes this Op, which is a warp's `index`th.
+bool change_drops(const Workload *work, const Op *op, uint32_t index);
 
 typedef struct {
     double free; // when it will have served all that it has been given

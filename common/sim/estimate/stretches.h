@@ -12,9 +12,8 @@
 typedef struct Landmark {
     const Step *step;
     struct Stretch *stretch;
-    uint32_t times; // that the stretch runs the step: 4 in a loop that is unrolled four times
-    uint32_t
-        *places; // each time's instruction, counted from the stretch's first. There may be fewer
+    uint32_t times;   // that the stretch runs the step: 4 in a loop that is unrolled by 4
+    uint32_t *places; // an access's instructions, counted from the stretch's first
     uint32_t place_count;
     bool is_certain; // it has no predicate, so the stretch never runs without it
     struct Landmark *next_in_stretch, *next_of_step;
