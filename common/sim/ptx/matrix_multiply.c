@@ -25,15 +25,31 @@ static Product product_of(const PtxInstruction *at) {
 }
 
 // A double also holds every integer sum exactly.
+// A product widens hundreds of halves, so they are looked up.
+static const float *half_values(void) {
+    static float values[UINT16_MAX + 1];
+    static bool is_filled;
+    for (uint32_t bits = 0; !is_filled && bits <= UINT16_MAX; bits++)
+        values[bits] = (float)ptx_widen(bits, TYPE_f16);
+    is_filled = true;
+    return values;
+}
+
 static void read_numbers(const PtxWarp *warp, const PtxFragment *fragment, double *numbers) {
     uint64_t bits[MAX_MATRIX_ELEMENTS];
     ptx_fragment_read(warp, fragment, bits);
+    const float *halves = half_values();
+    PtxType type = fragment->type;
     for (int i = 0; i < fragment->rows * fragment->columns; i++)
-        numbers[i] = is_real(fragment->type) ? ptx_widen(bits[i], fragment->type)
-                                             : (double)(int64_t)as_type(bits[i], fragment->type);
+        numbers[i] = type == TYPE_f16   ? halves[(uint16_t)bits[i]]
+                     : type == TYPE_f32 ? float_from(bits[i])
+                     : is_real(type)    ? ptx_widen(bits[i], type)
+                                        : (double)(int64_t)as_type(bits[i], type);
 }
 
 static uint64_t result_bits(const PtxInstruction *at, double sum) {
+    if (at->types[0] == TYPE_f32 && !isnan(sum))
+        return float_bits((float)sum);
     if (is_real(at->types[0]))
         return ptx_round(sum, at->types[0], ROUND_NEAREST);
     if (HAS(at, satfinite) || !(fabs(sum) < 0x1p62))
