@@ -83,7 +83,7 @@ def compare_saxpy(expert: ctypes.CDLL, n: int) -> None:
 
     back = torch.cuda.Stream()
 
-    # All three copies, with nothing waiting for anything. It shows what the directions cost each other.
+    # All three copies, with no waits between them. It shows what the directions cost each other.
     def copy_both_ways() -> None:
         back.wait_stream(torch.cuda.current_stream())
         with torch.cuda.stream(back):
