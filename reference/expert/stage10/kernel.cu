@@ -68,7 +68,7 @@ void saxpy_streamed(float alpha, const float *x, const float *y, float *out, int
                     size_t) {
     int piece = ((n - 1) / MOST_PIECES / SMALLEST_PIECE + 1) * SMALLEST_PIECE;
     int pieces = (n - 1) / piece + 1;
-    float *device_x = (float *)scratch, *device_y = device_x + (n + 63) / 64 * 64;
+    float *device_x = (float *)scratch, *device_y = device_x + ((size_t)n + 63) / 64 * 64;
     cudaStream_t inward, outward;
     cudaEvent_t halfway = nullptr, arrived[MOST_PIECES];
     CUDA_CHECK(cudaStreamCreate(&inward));
