@@ -72,7 +72,7 @@ static void figures_are_stored_without_the_code(void **state) {
     const Figures *figures = &figures_find(&read, 4, "gemm", "M=1 N=2")->figures;
     assert_near(figures->ms, 3);
     assert_near(figures->launches, 4);
-    assert_near(figures->threads, 2 * 3 * 32);
+    assert_near(figures->threads, (96 * 1 + 192 * 2) / 3.0); // each launch's, by its ms
     assert_near(figures->use_ms[LIMIT_L2], 0.5);
     assert_near(figures->saved_ms[CHANGE_OVERLAP], 0.5);
 }
