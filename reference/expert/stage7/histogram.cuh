@@ -4,7 +4,7 @@
 //     bin 0     lane 0   lane 1
 //     bin 1     lane 0   lane 1
 //
-// So a warp's atomic takes one pass whatever the bytes are. With one copy, random bytes take 3.5.
+// So a warp's atomic takes one pass whatever the bytes are. With one copy, random bytes take 3.
 #pragma once
 
 constexpr int BINS = 256;
