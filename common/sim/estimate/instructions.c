@@ -156,7 +156,7 @@ static Instruction decode(Word word, uint32_t index, Step *step, const Card *car
     return instruction;
 }
 
-// The last step on or before that line. The kernel's first, if the line is in none of them.
+// The last step on that line; the kernel's first if there is none.
 static Step *step_on_line(const Code *code, Step *const *by_line, uint32_t line) {
     uint32_t low = 0, high = code->step_count;
     while (low < high) {
