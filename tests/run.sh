@@ -26,7 +26,7 @@ run_one() {
     case $test in
     *.c) "build/$FLAVOUR/bin/$(basename "$test" .c)" ;;
     *.cu) FLAVOUR=$(flavour_for "$test") bash tests/solution.sh "$test" ;;
-    *) bash "$test" ;;
+    *) env --default-signal=INT bash "$test" ;; # a run in the background would ignore Ctrl-C
     esac >"$log" 2>&1 </dev/null || status=$?
     case $status in
     0) printf 'ok    %s (%d s)\n' "$test" $((SECONDS - began)) && touch "$log.passed" ;;

@@ -17,7 +17,9 @@ for signal in INT KILL; do
     for _ in {1..600}; do [ -z "$(workers)" ] || break; sleep 0.1; done
     [ -n "$(workers)" ] || fail "the worker never started"
     kill -$signal -- -$!
-    wait $! || true
+    status=0
+    wait $! || status=$?
+    equal $status $((128 + $(kill -l $signal))) # the signal ended it, and not the time limit
     for _ in {1..50}; do [ -n "$(workers)" ] || break; sleep 0.1; done
     equal "$(workers)" ''
 done
