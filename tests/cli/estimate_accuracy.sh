@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Holds the time model to times that were recorded on GPUs: its error, the order of the handouts'
-# steps, and its advice. It takes one case of each step on an H200, and every fifth case of the
+# steps, and its advice. It takes one case of each step on an H200, and every case of the
 # kernels that were kept aside on an H100. tests/benchmarks/accuracy.sh takes all the rows.
 # long
 . tests/cli/lib.sh
@@ -40,7 +40,7 @@ equal "$(awk -F '\t' '$2 == 6 { ms[$5] = $8 }
 # Stages 0 to 6 together, the second assignment, and the kernels that were kept aside.
 awk -F '\t' -v OFS='\t' '$6 == "reference" { $6 = "open" } 1' "$estimated" >"$rows"
 gpu=NVIDIA-H100-80GB-HBM3
-bash tests/speeds/recorded.sh $gpu build/speeds | awk -F '\t' '$6 == "held_out" && seen++ % 5 == 0' |
+bash tests/speeds/recorded.sh $gpu build/speeds | awk -F '\t' '$6 == "held_out"' |
     bash tests/speeds/estimate.sh $gpu >>"$rows" 2>"$OUTPUT" || fail 'the estimates failed'
 succeeds build/release/bin/accuracy <"$rows"
 equal "$(awk 'NR > 1 && ($1 == "second" ? $3 > 15 : $3 > 10 || $4 > 25 || $5 >= 2)' "$OUTPUT")" ''
