@@ -15,7 +15,7 @@ passes_every_case() {
     succeeds grade SOLUTION="$1" STAGES="${stages[*]}" "${libraries[@]}" BACKEND=sim \
         ENGINE=compiled NVCC=nvcc CLANG=none ARCH=sm_90 RESULTS="$TMP/results.tsv"
     equal "$(cells "$TMP/results.tsv" verdict | distinct)" pass
-    equal "$(cells "$TMP/results.tsv" message | distinct)" ''
+    has_no_remarks "$1" "$TMP/results.tsv"
 }
 
 # This baseline stores its scores as halves, which two of the stage's checks are there to refuse.

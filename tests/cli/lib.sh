@@ -98,6 +98,16 @@ cells() {
         }' "$1"
 }
 
+# has_no_remarks SOLUTION FILE: the simulator had nothing to say about one of the kit's own solutions.
+# The one exception is stage 10's expert. It times a copy, which must draw the note about such times.
+has_no_remarks() {
+    local remarks
+    remarks=$(paste <(cells "$2" stage) <(cells "$2" message) | awk 'NF > 1' | sed -E 's/cu:[0-9]+/cu/')
+    [ "$1" = reference/expert ] || { equal "$remarks" '' && return; }
+    equal "$remarks" "10	Note: the time from cudaEventElapsedTime at kernel.cu is the simulator's own, \
+on the CPU. It says nothing about speed on a GPU."
+}
+
 # The distinct lines of standard input, on one line; and their sum.
 distinct() {
     sort -u | paste -sd ' '

@@ -5,20 +5,22 @@
 . tests/cli/lib.sh
 results=$TMP/results.tsv
 
+# passes SOLUTION SETTING...
 passes() {
-    FLAVOUR=release succeeds grade BACKEND=sim RESULTS="$results" "$@"
+    FLAVOUR=release succeeds grade BACKEND=sim RESULTS="$results" SOLUTION="$1" "${@:2}"
     never_says 'The compiler warns'
     equal "$(cells "$results" verdict | distinct)" pass
-    for column in message ms reference_ms speed_points; do
+    has_no_remarks "$1" "$results"
+    for column in ms reference_ms speed_points; do
         equal "$(cells "$results" $column | distinct)" ''
     done
     equal "$(cells "$results" points | total)" "$(cells "$results" max_points | total)"
 }
 
 for solution in reference reference/expert; do
-    passes SOLUTION=$solution \
+    passes $solution \
         STAGES="$(find $solution -maxdepth 1 -name 'stage*' ! -name 'stage1[12]' -printf '%f ')"
     equal "$(cells "$results" unmeasured_points stage=2 | total)" 4
 done
-passes SOLUTION=reference STAGE=12 PART=softmax
-passes SOLUTION=reference STAGE=12 PART=attention_fused
+passes reference STAGE=12 PART=softmax
+passes reference STAGE=12 PART=attention_fused
