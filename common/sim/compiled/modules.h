@@ -10,8 +10,8 @@ typedef struct {
     PtxModule *ptx; // NULL if it could not be read, and then `trouble` says why
     Text trouble;
     const char *cubin; // its machine code; NULL if it has none
-    Region *shared;   // by slot (ptx/module.h). The running block's copy lends each its bytes
-    bool has_atomics; // in any of its functions
+    Region *shared;    // by slot (ptx/module.h). The running block's copy lends each its bytes
+    bool has_atomics;  // in any of its functions
 } Module;
 
 typedef struct Kernel {
