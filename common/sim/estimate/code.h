@@ -89,8 +89,12 @@ bool step_is(const Step *step, const char *names);
 uint32_t step_register(const Code *code, const Step *step, const PtxOperand *operand);
 int64_t literal_of(const Code *code, const PtxOperand *operand);
 
+static inline bool kind_uses_memory(StepKind kind) {
+    return kind >= STEP_LOAD && kind <= STEP_COPY;
+}
+
 static inline bool step_uses_memory(const Step *step) {
-    return step->kind >= STEP_LOAD && step->kind <= STEP_COPY;
+    return kind_uses_memory(step->kind);
 }
 
 // Some of the stages of code_of.

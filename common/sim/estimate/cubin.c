@@ -7,8 +7,6 @@
 
 #include "common/text.h"
 
-enum { WORD_BYTES = 16 };
-
 // A cubin may lie at any address, so its records are copied out.
 #define READ(type, at) (*(type *)memcpy(&(type){0}, (at), sizeof(type)))
 

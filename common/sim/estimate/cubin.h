@@ -4,6 +4,8 @@
 #include "common/base.h"
 
 // From compute capability 7.0 on, every machine instruction has 128 bits.
+enum { WORD_BYTES = 16 };
+
 typedef struct {
     uint64_t low, high;
     uint32_t ptx_line; // that it was made from; 0 if the cubin does not say

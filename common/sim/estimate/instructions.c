@@ -23,7 +23,7 @@ typedef enum {
 } Opcode;
 // clang-format on
 
-enum { ALWAYS = 7, WORD_BYTES = 16, HOPPER = 90 };
+enum { ALWAYS = 7, HOPPER = 90 };
 
 static uint64_t bits(Word word, int first, int count) {
     unsigned __int128 all = (unsigned __int128)word.high << 64 | word.low;

@@ -28,8 +28,7 @@ static Landmark *landmark_in(Stretch *stretch, Step *step) {
 // ---- Accesses and barriers ----
 
 static bool needs_its_step(const Instruction *it) {
-    return (it->kind >= STEP_LOAD && it->kind <= STEP_COPY) || it->kind == STEP_BARRIER ||
-           it->compares_lanes;
+    return kind_uses_memory(it->kind) || it->kind == STEP_BARRIER || it->compares_lanes;
 }
 
 static bool could_be(const Instruction *it, const Step *step) {

@@ -182,7 +182,7 @@ static double issue(State *state, Runner *warp, const Op *op, const Instruction 
     }
     warp->now = start + price.stall + (op->jumps ? JUMP_CYCLES : 0);
     Served served = {.read = start, .done = start + price.latency};
-    if (op->kind >= STEP_LOAD && op->kind <= STEP_COPY)
+    if (kind_uses_memory(op->kind))
         served = access_memory(state, warp, op, turn, start);
     else if (op->kind != STEP_COMPUTE)
         control(state, warp, op);

@@ -32,10 +32,6 @@ static int by_first(const void *index, const void *stretch) {
     return (int)*(const uint32_t *)index - (int)((const Stretch *)stretch)->first;
 }
 
-static const Instruction *last_of(const Code *code, const Stretch *stretch) {
-    return &code->instructions[stretch->first + stretch->count - 1];
-}
-
 static bool has_certain_landmark(const Stretch *stretch) {
     for (const Landmark *mark = stretch->landmarks; mark; mark = mark->next_in_stretch)
         if (mark->is_certain)

@@ -25,6 +25,10 @@ typedef struct Stretch {
     struct Way *ways; // see routes.c
 } Stretch;
 
+static inline const Instruction *last_of(const Code *code, const Stretch *stretch) {
+    return &code->instructions[stretch->first + stretch->count - 1];
+}
+
 // Fills in the Code's stretches, and each step's landmarks.
 void find_stretches(Code *code); // routes.c
 void find_landmarks(Code *code); // landmarks.c

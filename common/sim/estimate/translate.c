@@ -48,7 +48,7 @@ static Op op_for(Walk *walk, const Instruction *it, const Op *cause) {
     if (it->space == PTX_LOCAL && it->step->at->space != PTX_LOCAL) {
         op.space = PTX_LOCAL;
         describe_spill(walk, it, &op);
-    } else if ((it->kind >= STEP_LOAD && it->kind <= STEP_COPY) || it->kind == STEP_BARRIER) {
+    } else if (kind_uses_memory(it->kind) || it->kind == STEP_BARRIER) {
         op.kind = STEP_FREE;
     } else if (it->kind == STEP_AWAIT && step_is(it->step, "cp.async.wait_group")) {
         op.steps = (uint8_t)literal_of(code, it->step->at->operands); // groups left in flight
@@ -143,15 +143,19 @@ static const Stretch *choose_stretch(Walk *walk, const Step *step) {
 
 // ---- Landmarks ----
 
+static bool is_full(const Room *room) {
+    return !room->mark || room->used == room->mark->times;
+}
+
 static void meet(Walk *walk, const Op *met) {
     const Step *step = &walk->code->steps[met->step];
     Room *room = &walk->rooms[met->step];
-    if (step->landmarks && (!room->mark || room->used == room->mark->times)) {
+    if (step->landmarks && is_full(room)) {
         const Stretch *stretch = choose_stretch(walk, step);
         if (stretch)
             run_way(walk, walk->at, stretch, met);
     }
-    if (!room->mark || room->used == room->mark->times) {
+    if (is_full(room)) {
         // Shared accesses may have been joined to others. These two must never be lost.
         if (met->space == PTX_GLOBAL || met->kind == STEP_BARRIER)
             trace_add(walk->warp, *met);
@@ -173,7 +177,7 @@ static void run_to_exit(Walk *walk, const Op *cause) {
     const Code *code = walk->code;
     const Stretch *best = NULL;
     for (const Stretch *end = code->stretches; end < code->stretches + code->stretch_count; end++) {
-        if (code->instructions[end->first + end->count - 1].flow != FLOW_EXIT)
+        if (last_of(code, end)->flow != FLOW_EXIT)
             continue;
         if (end == walk->at)
             return;
