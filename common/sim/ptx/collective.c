@@ -64,7 +64,6 @@ static uint64_t shuffled(const PtxWarp *warp, const PtxEvent *event, uint32_t la
     return warp->block->launch->garbage;
 }
 
-// Lanes that have waited may each be at a different instruction, with different registers.
 // For each lane, the lanes of the group that offer its value. A radix sort does this for every key.
 WIDE_LOOPS static void find_matches(const PtxWarp *warp, uint32_t group,
                                     uint32_t *restrict matches) {
@@ -83,6 +82,7 @@ WIDE_LOOPS static void find_matches(const PtxWarp *warp, uint32_t group,
     }
 }
 
+// Lanes that have waited may each be at a different instruction, with different registers.
 static void complete(PtxWarp *warp, const PtxEvent *event, bool have_waited) {
     const PtxInstruction *kind = event->instruction;
     uint64_t common = common_result(warp, kind, event->lanes);

@@ -24,7 +24,6 @@ static Product product_of(const PtxInstruction *at) {
     };
 }
 
-// A double also holds every integer sum exactly.
 // A product widens hundreds of halves, so they are looked up.
 static const float *half_values(void) {
     static float values[UINT16_MAX + 1];
@@ -35,6 +34,7 @@ static const float *half_values(void) {
     return values;
 }
 
+// A double also holds every integer sum exactly.
 static void read_numbers(const PtxWarp *warp, const PtxFragment *fragment, double *numbers) {
     uint64_t bits[MAX_MATRIX_ELEMENTS];
     ptx_fragment_read(warp, fragment, bits);
