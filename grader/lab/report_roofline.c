@@ -87,7 +87,6 @@ static bool find_best(const Notebook *notebook, const Run *card, const Stage *st
 }
 
 static void add_row(Table *table, const Result *row, const Run *card) {
-
     table_row(table);
     table_set(table, 0, INK_PLAIN, "%s", row->part);
     table_set(table, 1, INK_PLAIN, "%s", row->label);
@@ -97,8 +96,9 @@ static void add_row(Table *table, const Result *row, const Run *card) {
         table_set(table, 4, INK_PLAIN, "%.*f", row->flops < row->bytes ? 2 : 0,
                   row->flops / row->bytes);
     }
-    if (roof_precision_of(row) != PRECISION_FP32) {
-        table_set(table, 5, INK_PLAIN, "%s: see make explain", peak_name(roof_precision_of(row)));
+    WorkPrecision precision = roof_precision_of(row);
+    if (precision != PRECISION_FP32) {
+        table_set(table, 5, INK_PLAIN, "%s: see make explain", peak_name(precision));
         return;
     }
     table_set(table, 5, INK_PLAIN, "%s", roof_limit(roof_of(card), row->bytes, row->flops));
